@@ -1,0 +1,105 @@
+package conditioning
+
+import (
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// WithContext returns the design with one more cue on every trial, probes and
+// otherwise empty trials included.
+func (d Design) WithContext(name string) (Design, error) {
+	if slices.Contains(d.cues, name) {
+		return Design{}, fmt.Errorf("cannot call the context %q: the design has a cue of that name", name)
+	}
+	return d.augment(
+		func([]stimulus) []stimulus { return []stimulus{{name, 1}} },
+		func([]string) ([]string, error) { return []string{name}, nil })
+}
+
+// WithConfigural returns the design with a unique cue for each compound: A&B
+// is present when A and B are, and nothing else is. Its intensity is the
+// product of theirs. A context added earlier takes part in the compounds, and
+// one added later does not.
+func (d Design) WithConfigural() (Design, error) {
+	for _, name := range d.cues {
+		if strings.Contains(name, "&") {
+			return Design{}, fmt.Errorf(`cannot add configural cues: their names are joined by "&", which cue %q already has`, name)
+		}
+	}
+	return d.augment(configuralCue, possibleCompounds)
+}
+
+func configuralCue(shown []stimulus) []stimulus {
+	var names []string
+	intensity := 1.0
+	for _, c := range shown {
+		if c.intensity != 0 {
+			names = append(names, c.name)
+			intensity *= c.intensity
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	slices.Sort(names)
+	return []stimulus{{strings.Join(names, "&"), intensity}}
+}
+
+// possibleCompounds names every compound that a generator could show.
+func possibleCompounds(cues []string) ([]string, error) {
+	if len(cues) >= bits.Len(maxCues) {
+		return nil, fmt.Errorf("the compounds of %d generated cues are over the limit of %d cues", len(cues), maxCues)
+	}
+	var names []string
+	for subset := range 1 << len(cues) {
+		shown := make([]stimulus, len(cues))
+		for i, name := range cues {
+			shown[i] = stimulus{name, float64(subset >> i & 1)}
+		}
+		for _, c := range configuralCue(shown) {
+			names = append(names, c.name)
+		}
+	}
+	return names, nil
+}
+
+// augment adds extra(cues shown) to each trial. For a generated phase,
+// possible must name all that extra could add.
+func (d Design) augment(extra func([]stimulus) []stimulus, possible func([]string) ([]string, error)) (Design, error) {
+	groups := d.Groups()
+	for _, g := range groups {
+		for i := range g.Phases {
+			p := &g.Phases[i]
+			p.types = slices.Clone(p.types)
+			for j, t := range p.types {
+				p.types[j].stimuli = slices.Concat(t.stimuli, extra(t.stimuli))
+			}
+			if p.generator != nil {
+				var added []string
+				added, p.err = possible(p.generator.cues)
+				p.generator = p.generator.augment(added, extra)
+			}
+		}
+	}
+	return NewDesign(groups...)
+}
+
+func (g *generator) augment(added []string, extra func([]stimulus) []stimulus) *generator {
+	n := len(g.cues)
+	return &generator{g.trials, slices.Concat(g.cues, added), func(rng *rand.Rand) Source {
+		next, shown := g.subject(rng), make([]stimulus, n)
+		return func(x []float64) float64 {
+			outcome := next(x[:n:n])
+			for i, name := range g.cues {
+				shown[i] = stimulus{name, x[i]}
+			}
+			for _, c := range extra(shown) {
+				x[n+slices.Index(added, c.name)] = c.intensity
+			}
+			return outcome
+		}
+	}}
+}

@@ -1,0 +1,148 @@
+package conditioning_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/go-pavlov/pavlov/conditioning"
+	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
+)
+
+func oneGroup(phases ...Phase) Design { return Must(NewDesign(Group{Phases: phases})) }
+
+// shown writes a subject's trials as "A+ AB- B?".
+func shown(r *Result, subject int) string {
+	var words []string
+	for _, t := range Must(r.Trials(subject)) {
+		word := ""
+		for _, c := range t.Cues {
+			word += r.Design().Cues()[c.Index]
+		}
+		switch {
+		case t.Probe:
+			word += "?"
+		case t.Outcome != 0:
+			word += "+"
+		default:
+			word += "-"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestFixedOrders(t *testing.T) {
+	for text, want := range map[string]string{
+		"alternating 3 A+ / B- / 0 D+ / 2 C?": "A+ B- C? A+ C? A+",
+		"blocked 2 A+ / 2 B- | | 2 -":         "A+ A+ B- B- - -",
+		"A(B*0)+ 0% | A+ 100%":                "A- A+",
+	} {
+		if got := shown(Run(text, rw), 1); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestShufflingIsUniform(t *testing.T) {
+	r, counts := Run("A+ / B+ / C?", rw, Subjects(6000)), map[string]int{}
+	for subject := range 6000 {
+		counts[shown(r, subject+1)]++
+	}
+	chiSquared := 0.0
+	for _, n := range counts {
+		chiSquared += float64((n-1000)*(n-1000)) / 1000
+	}
+	if len(counts) != 6 || chiSquared > 20.5 { // p = 0.001 on 5 degrees of freedom
+		t.Errorf("orders %v, χ² = %v", counts, chiSquared)
+	}
+}
+
+func TestProbabilityOfOutcome(t *testing.T) {
+	outcomes := Sample(Must(Run("20000 A=4 25%", rw).Series("outcome")).Mean())
+	Near(t, "mean outcome", 0.05, []float64{outcomes.Mean()}, 1) // four standard errors
+}
+
+func TestSequenceKeepsOrderAndIntensities(t *testing.T) {
+	d := oneGroup(
+		Sequence(Event{Cues: PerCue{"tone": 2, "A": -1}, Outcome: 0.5}, Event{Cues: PerCue{"tone": 1}, Probe: true}),
+		Must(ParsePhase("A?")))
+	r := Must(Simulate(d, rw))
+	Near(t, "predictions", 1e-15, Must(r.Series("prediction")).Mean(), 0, 0.2, -0.1)
+}
+
+var coins = Generate(50, []string{"A", "B"}, func(rng *rand.Rand) Source {
+	return func(x []float64) float64 {
+		x[rng.IntN(2)], x[rng.IntN(2)] = 2, 2
+		return rng.Float64()
+	}
+})
+
+func TestGeneratedTrialsDifferBySubjectAndRepeat(t *testing.T) {
+	r := Must(Simulate(oneGroup(coins), rw, Subjects(2)))
+	if shown(r, 1) == shown(r, 2) {
+		t.Error("two subjects met the same trials")
+	}
+	_, recorded, _ := Must(r.Series("outcome")).Subject(2)
+	for i, trial := range Must(r.Trials(2)) {
+		if trial.Outcome != recorded[i] {
+			t.Fatalf("trial %d had outcome %v but replays as %v", i+1, recorded[i], trial.Outcome)
+		}
+	}
+}
+
+func TestContextAndConfiguralCues(t *testing.T) {
+	d := Parse("A+ / B(A*0.5)- / 2 - | AB?")
+	both := Must(Must(d.WithConfigural()).WithContext("X"))
+	if want := "AX+ / B(A*0.5)(A&B*0.5)X- / 2 X- | AB(A&B)X?"; both.String() != want {
+		t.Errorf("got %s, want %s", both, want)
+	}
+	if d.String() != "A+ / B(A*0.5)- / 2 - | AB?" {
+		t.Errorf("the original became %s", d)
+	}
+	_, err := d.WithContext("A")
+	Refused(t, err, "has a cue of that name")
+	_, err = both.WithConfigural()
+	Refused(t, err, "A&B")
+}
+
+func TestConfiguralCuesSolveNegativePatterning(t *testing.T) {
+	d := Must(Parse("500 A+ / 500 B+ / 500 AB-").WithConfigural())
+	Near(t, "weights", 1e-4, Finals(Must(Simulate(d, rw)), "weight"), 1, 1, -2)
+}
+
+func TestGeneratedPhasesTakeAddedCues(t *testing.T) {
+	d := Must(Must(oneGroup(coins).WithConfigural()).WithContext("X"))
+	if !slices.Equal(d.Cues(), []string{"A", "B", "A&B", "X"}) {
+		t.Fatalf("cues %q", d.Cues())
+	}
+	plain := Must(Must(Simulate(oneGroup(coins), rw)).Trials(1))
+	for i, got := range Must(Must(Simulate(d, rw)).Trials(1)) {
+		want := plain[i]
+		if len(want.Cues) == 2 {
+			want.Cues = append(want.Cues, Cue{Index: 2, Intensity: 4})
+		}
+		if want.Cues = append(want.Cues, Cue{Index: 3, Intensity: 1}); !reflect.DeepEqual(got, want) {
+			t.Errorf("trial %d is %v, want %v", i+1, got, want)
+		}
+	}
+}
+
+func TestNewDesignNamesPlaceAndCause(t *testing.T) {
+	source := func(*rand.Rand) Source { return func([]float64) float64 { return 0 } }
+	for cause, p := range map[string]Phase{
+		"phase 2: trial 1: cue":    Sequence(Event{Cues: PerCue{"A": math.NaN()}}),
+		"phase 2: trial 2: outcom": Sequence(Event{}, Event{Outcome: math.Inf(1)}),
+		"probe cannot":             Sequence(Event{Outcome: 1, Probe: true}),
+		"cannot name a cue":        Sequence(Event{Cues: PerCue{"": 1}}),
+		"listed twice":             Generate(1, []string{"A", "A"}, source),
+		"-1 trials":                Generate(-1, nil, source),
+		"nil":                      Generate(1, nil, nil),
+	} {
+		_, err := NewDesign(Group{Name: "E", Phases: []Phase{{}, p}})
+		Refused(t, err, `group "E"`, cause)
+	}
+}

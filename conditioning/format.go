@@ -1,0 +1,118 @@
+package conditioning
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// String returns text that [ParseDesign] reads back as the same design. The
+// one exception is a generated phase, which has no notation.
+func (d Design) String() string {
+	var lines []string
+	for i, g := range d.groups {
+		var phases []string
+		for _, p := range g.Phases {
+			phases = append(phases, p.String())
+		}
+		line := strings.TrimSpace(strings.Join(phases, " | "))
+		if g.Name != defaultGroupName(i) {
+			line = g.Name + ": " + line
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Table returns a header, then a row for each group with a column for each phase.
+func (d Design) Table() [][]string {
+	header := []string{"Group"}
+	for _, g := range d.groups {
+		for len(header) <= len(g.Phases) {
+			header = append(header, fmt.Sprint("Phase ", len(header)))
+		}
+	}
+	rows := [][]string{header}
+	for _, g := range d.groups {
+		row := make([]string, len(header))
+		row[0] = g.Name
+		for i, p := range g.Phases {
+			row[i+1] = p.String()
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// String returns the phase in the design notation.
+func (p Phase) String() string {
+	if p.generator != nil {
+		return fmt.Sprintf("<%d generated trials>", p.generator.trials)
+	}
+	var types []string
+	for _, t := range p.types {
+		types = append(types, t.String())
+	}
+	text := strings.Join(types, " / ")
+	if p.order != shuffled {
+		text = orderWords[p.order] + " " + text
+	}
+	return text
+}
+
+func (t trialType) String() string {
+	text := t.compound()
+	if t.count != 1 {
+		text = strconv.Itoa(t.count) + " " + text
+	}
+	switch {
+	case t.probe:
+		return text + "?"
+	case len(t.outcomes) == 0:
+		return text + "-"
+	}
+	for _, r := range t.outcomes {
+		text += r.mark()
+		if r.name != defaultOutcome || len(t.outcomes) > 1 {
+			text += "(" + r.name + ")"
+		}
+		if r.percent != 100 {
+			text += " " + formatNumber(r.percent) + "%"
+		}
+	}
+	return text
+}
+
+// compound writes the trial's cues.
+func (t trialType) compound() string {
+	var b strings.Builder
+	for _, c := range t.stimuli {
+		first, size := utf8.DecodeRuneInString(c.name)
+		switch {
+		case c.intensity != 1:
+			b.WriteString("(" + c.name + "*" + formatNumber(c.intensity) + ")")
+		case unicode.In(first, unicode.Lu, unicode.Ll) && strings.Trim(c.name[size:], "'") == "":
+			b.WriteString(c.name)
+		default:
+			b.WriteString("(" + c.name + ")")
+		}
+	}
+	return b.String()
+}
+
+func (r reinforcer) mark() string {
+	switch {
+	case r.value == 1:
+		return "+"
+	case r.value == 2:
+		return "++"
+	case r.value == 0 && r.percent == 100:
+		return "-"
+	}
+	return "=" + formatNumber(r.value)
+}
+
+// formatNumber writes the shortest text that reads back as x.
+func formatNumber(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }

@@ -1,0 +1,39 @@
+package conditioning
+
+// A Model is a learning rule: a struct of parameters (see [Parameters]) and
+// this one method.
+type Model interface {
+	// Start sets up one subject and returns its update. Subjects run in
+	// parallel, so all that changes must live in s or in Start's variables.
+	// One model wraps another by calling its Start with the same s.
+	Start(s *State) Learner
+}
+
+// A Learner updates one subject after a trial. It is never given a probe.
+type Learner func(Trial)
+
+// A Trial is what a subject meets.
+type Trial struct {
+	Cues    []Cue   // those present; the slice is shared, so neither change nor keep it
+	Outcome float64 // λ
+	Probe   bool
+}
+
+// A Cue is a stimulus that is present on a trial.
+type Cue struct {
+	Index     int     // its place in State.V and in every other per-cue slice
+	Intensity float64 // x, never 0
+}
+
+// Pretrained starts any model from weights other than zero.
+type Pretrained struct {
+	Model    Model
+	Weight   float64 `range:"-2,2"`
+	WeightOf PerCue
+}
+
+// Start implements [Model].
+func (m Pretrained) Start(s *State) Learner {
+	copy(s.V, s.PerCue(m.Weight, m.WeightOf))
+	return m.Model.Start(s)
+}

@@ -1,0 +1,37 @@
+package model
+
+import "github.com/go-pavlov/pavlov/conditioning"
+
+// RescorlaWagner is error correction at a fixed rate, which Gordon calls
+// gradient descent. With D taken before any change,
+//
+//	V ← (1 − decay)·V + α·β·D·x
+//
+// for every cue, where β is BetaOn if λ ≠ 0 and BetaOff otherwise.
+type RescorlaWagner struct {
+	Alpha   float64 `min:"0" range:"0,1"`
+	AlphaOf conditioning.PerCue
+	BetaOn  *float64 `default:"1" min:"0" range:"0,1"`
+	BetaOff *float64 `default:"1" min:"0" range:"0,1"`
+	Decay   float64  `max:"1"     min:"0"`
+}
+
+// Start implements [conditioning.Model].
+func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
+	alpha := s.Salience(m.Alpha, m.AlphaOf)
+	betaOn, betaOff := orOne(m.BetaOn), orOne(m.BetaOff)
+	return func(t conditioning.Trial) {
+		d, beta := t.Outcome-s.Predict(t), betaOff
+		if t.Outcome != 0 {
+			beta = betaOn
+		}
+		if m.Decay != 0 {
+			for i := range s.V {
+				s.V[i] *= 1 - m.Decay
+			}
+		}
+		for _, c := range t.Cues {
+			s.V[c.Index] += alpha[c.Index] * beta * d * c.Intensity
+		}
+	}
+}

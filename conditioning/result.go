@@ -1,0 +1,215 @@
+package conditioning
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Result is the record of a simulation. With several groups or outcomes,
+// narrow it before reading numbers:
+//
+//	result.Group("Control").Outcome("food").Series("weight", "B")
+type Result struct {
+	sim      *simulation
+	runs     []*run
+	diverged []Divergence
+	err      error
+}
+
+// Group narrows the result to one group. An unknown name is reported by
+// [Result.Err] and by every method that returns an error.
+func (r *Result) Group(name string) *Result {
+	return r.narrow(name, "group", func(u *run) string { return u.Name })
+}
+
+// Outcome narrows the result to one outcome, as [Result.Group] does to a group.
+func (r *Result) Outcome(name string) *Result {
+	return r.narrow(name, "outcome", func(u *run) string { return u.outcome })
+}
+
+func (r *Result) names(of func(*run) string) []string {
+	var names []string
+	for _, u := range r.runs {
+		names = append(names, of(u))
+	}
+	return distinct(names)
+}
+
+func (r *Result) narrow(name, kind string, of func(*run) string) *Result {
+	if r.err != nil {
+		return r
+	}
+	names := r.names(of)
+	i, err := find(names, name, kind)
+	if err != nil {
+		return &Result{sim: r.sim, err: err}
+	}
+	runs := slices.DeleteFunc(slices.Clone(r.runs), func(u *run) bool { return of(u) != names[i] })
+	return &Result{sim: r.sim, runs: runs, diverged: r.diverged}
+}
+
+// Err reports a name given to [Result.Group] or [Result.Outcome] that matched nothing.
+func (r *Result) Err() error {
+	if r == nil || r.sim == nil {
+		return errors.New("there is no result: the simulation failed or was not run")
+	}
+	return r.err
+}
+
+// Design returns the whole design that was run.
+func (r *Result) Design() Design { return r.sim.design }
+
+// Subjects returns the number of subjects in each group.
+func (r *Result) Subjects() int { return r.sim.subjects }
+
+// Groups returns the groups in the result.
+func (r *Result) Groups() []Group {
+	names := r.names(func(u *run) string { return u.Name })
+	return slices.DeleteFunc(r.sim.design.Groups(), func(g Group) bool { return !slices.Contains(names, g.Name) })
+}
+
+// Outcomes returns the names of the outcomes in the result.
+func (r *Result) Outcomes() []string { return r.names(func(u *run) string { return u.outcome }) }
+
+// Variables returns what was recorded.
+func (r *Result) Variables() []Variable {
+	var variables []Variable
+	for _, c := range r.sim.columns {
+		variables = append(variables, c.Variable)
+	}
+	return variables
+}
+
+// Variable returns the recorded variable of that name.
+func (r *Result) Variable(name string) (Variable, error) {
+	c, err := r.column(name)
+	return c.Variable, err
+}
+
+func (r *Result) column(name string) (column, error) {
+	if err := r.Err(); err != nil {
+		return column{}, err
+	}
+	var names []string
+	for _, c := range r.sim.columns {
+		names = append(names, c.Name)
+	}
+	i, err := find(names, name, "recorded variable")
+	if err != nil {
+		return column{}, err
+	}
+	return r.sim.columns[i], nil
+}
+
+// Diverged lists the subjects that [CountDiverged] stopped, once for each
+// outcome. They have no values after the trial named.
+func (r *Result) Diverged() []Divergence {
+	return slices.DeleteFunc(slices.Clone(r.diverged), func(d Divergence) bool {
+		return !slices.ContainsFunc(r.runs, func(u *run) bool { return u.Name == d.Group && u.outcome == d.Outcome })
+	})
+}
+
+// only returns the run of a result that has been narrowed to one.
+func (r *Result) only() (*run, error) {
+	switch {
+	case r.Err() != nil:
+		return nil, r.Err()
+	case len(r.runs) == 1:
+		return r.runs[0], nil
+	case len(r.Outcomes()) > 1:
+		return nil, fmt.Errorf("the result has several outcomes: choose one, as in Outcome(%q)", r.runs[0].outcome)
+	}
+	return nil, fmt.Errorf("the result has several groups: choose one, as in Group(%q)", r.runs[0].Name)
+}
+
+// Trials returns the trials that a subject met. Subjects count from 1.
+func (r *Result) Trials(subject int) ([]Trial, error) {
+	u, err := r.only()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.sim.checkSubject(subject); err != nil {
+		return nil, err
+	}
+	trials := make([]Trial, 0, u.Len())
+	for t := range u.trials(newSubjectSeed(r.sim.seed, u.index, subject-1), u.outcome) {
+		t.Cues = slices.Clone(t.Cues)
+		trials = append(trials, t)
+	}
+	return trials, nil
+}
+
+func (sim *simulation) checkSubject(subject int) error {
+	if subject < 1 || subject > sim.subjects {
+		return fmt.Errorf("there is no subject %d: they count from 1 to %d", subject, sim.subjects)
+	}
+	return nil
+}
+
+// A Probe is the response to one test stimulus in one phase.
+type Probe struct {
+	Group, Outcome string
+	Phase          int    // counts from 1
+	Stimulus       string // as in the notation: "AB"
+	Prediction     Sample // each subject's mean over its tests
+}
+
+// Probes returns the predictions on probe trials, in the design's order.
+func (r *Result) Probes() ([]Probe, error) {
+	if err := r.Err(); err != nil {
+		return nil, err
+	}
+	var probes []Probe
+	for _, u := range r.runs {
+		for i, p := range u.probes {
+			probes = append(probes, Probe{u.Name, u.outcome, p.phase, p.stimulus, gather(u.predictions, i, len(u.probes))})
+		}
+	}
+	return probes, nil
+}
+
+// gather collects every stride'th number from first on, but for the missing ones.
+func gather(numbers []float64, first, stride int) Sample {
+	sample := make(Sample, 0, len(numbers)/stride)
+	for i := first; i < len(numbers); i += stride {
+		if !math.IsNaN(numbers[i]) {
+			sample = append(sample, numbers[i])
+		}
+	}
+	return sample
+}
+
+// Table returns a header, then the mean final weight of each cue in each group.
+func (r *Result) Table() [][]string {
+	rows := [][]string{{"Group", "Outcome"}}
+	for _, cue := range r.sim.design.cues {
+		rows[0] = append(rows[0], "Final weight of "+cue)
+	}
+	for _, u := range r.runs {
+		row, one := []string{u.Name, u.outcome}, &Result{sim: r.sim, runs: []*run{u}}
+		for _, cue := range r.sim.design.cues {
+			cell := "" // not recorded, or all diverged
+			if weight, err := one.Final("weight", cue); err == nil {
+				cell = fmt.Sprintf("%.4g", weight)
+			}
+			row = append(row, cell)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// String returns [Result.Table] as tab-separated text.
+func (r *Result) String() string {
+	if err := r.Err(); err != nil {
+		return err.Error()
+	}
+	var lines []string
+	for _, row := range r.Table() {
+		lines = append(lines, strings.Join(row, "\t"))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,68 @@
+package conditioning_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	. "github.com/go-pavlov/pavlov/conditioning"
+	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
+	"github.com/go-pavlov/pavlov/conditioning/model"
+)
+
+func TestReadingNamesWhatIsMissing(t *testing.T) {
+	r := Run("E: A+\nC: B+", rw)
+	errorOf := func(_ float64, err error) error { return err }
+	Refused(t, errorOf(r.Final("weight", "A")), "several groups", `Group("E")`)
+	Refused(t, errorOf(r.Group("X").Outcome("US").Final("weight", "A")), `no group "X"`, "E, C")
+	Refused(t, errorOf(r.Group("E").Final("weights", "A")), `"weights"`, "salience")
+	Refused(t, errorOf(r.Group("E").Final("weight", "Z")), `no cue "Z"`)
+	Refused(t, errorOf(r.Group("E").Final("weight")), "one cue")
+	Refused(t, errorOf(r.Group("E").Final("prediction")), "no final value")
+	_, err := Must(r.Group("E").Series("prediction")).At(0)
+	Refused(t, err, "trial 0")
+	_, err = r.Group("E").Trials(0)
+	Refused(t, err, "no subject 0")
+}
+
+func TestProbesAverageWithinAPhase(t *testing.T) {
+	probes := Must(Run("blocked A? / A+ / A? / AB? | A?", rw).Probes())
+	if len(probes) != 3 || probes[1].Stimulus != "AB" || probes[2].Phase != 2 {
+		t.Fatalf("probes %v", probes)
+	}
+	for i, want := range []float64{0.1, 0.2, 0.2} {
+		Near(t, "probe", 1e-15, probes[i].Prediction, want)
+	}
+}
+
+func TestSampleSummaries(t *testing.T) {
+	s := Sample{4, 1, 3, 2}
+	low, high := s.Interval()
+	half := 3.182446305 * math.Sqrt(5.0/3) / 2 // t on 3 degrees of freedom, from tables
+	Near(t, "summaries", 1e-8, []float64{s.Mean(), low, high, s.Quantile(0.25), s.Quantile(1)}, 2.5, 2.5-half, 2.5+half, 1.75, 4)
+
+	huge := Sample{1.7e308, 1.7e308, -1.6e308}
+	low, high = huge.Interval()
+	Near(t, "huge", 1e295, []float64{huge.Mean(), low, high}, 0.6e308, -math.MaxFloat64, math.MaxFloat64)
+}
+
+func TestCSV(t *testing.T) {
+	const want = `group,subject,phase,trial,variable,cue,value
+"'=1,2",1,2,1,outcome,,1
+"'=1,2",1,2,1,prediction,,0
+"'=1,2",1,2,1,weight,'@x,0
+"'=1,2",1,3,2,prediction,,0.3333333333333333
+"'=1,2",1,3,2,weight,'@x,0.3333333333333333
+"'=1,2",1,3,3,weight,'@x,0.3333333333333333
+`
+	r := Run("=1,2: | (@x)+ | (@x)?", model.RescorlaWagner{Alpha: 1.0 / 3}, Record("outcome", "prediction", "weight"))
+	if got := csvOf(r); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	got := csvOf(Run("A+(food) | B+(shock)", kalman))
+	for _, line := range []string{"cue,value,cue2,outcome\n", "Group 1,1,1,1,covariance,A,0,B,shock\n"} {
+		if !strings.Contains(got, line) {
+			t.Errorf("no %q in\n%s", line, got)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package conditioning
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Set returns a copy of m with one of its [Parameters] changed. "alpha.B" sets
+// cue B's value, and "alpha" that of every cue without one of its own.
+func Set(m Model, name string, value float64) (Model, error) {
+	params, err := Parameters(m)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, p := range params {
+		names = append(names, p.Name)
+	}
+	base, cue, forCue := strings.Cut(name, ".")
+	i, err := find(names, base, "parameter")
+	switch {
+	case err != nil:
+		return nil, err
+	case slices.Contains(names[i+1:], names[i]):
+		return nil, fmt.Errorf("parameter %s is ambiguous: a model and the one it wraps both have it", base)
+	case forCue && params[i].Of == nil:
+		return nil, fmt.Errorf("parameter %s is the same for all cues, so %s cannot be set", base, name)
+	}
+	if cue = cleanName(strings.Trim(cue, "() ")); forCue && cue == "" {
+		return nil, fmt.Errorf("expected a cue's name after %q", base+".")
+	}
+	if err := params[i].allows(name, value); err != nil {
+		return nil, err
+	}
+	a := assignment{name: names[i], cue: cue, value: value}
+	changed := a.apply(reflect.ValueOf(m))
+	if !a.done { // only the starting weight can be missing
+		changed = a.apply(reflect.ValueOf(Pretrained{Model: m}))
+	}
+	if a.err != nil {
+		return nil, a.err
+	}
+	return changed.Interface().(Model), nil
+}
+
+type assignment struct {
+	name, cue string
+	value     float64
+	done      bool
+	err       error
+}
+
+// apply returns a changed copy of a model, and of any model inside it.
+func (a *assignment) apply(model reflect.Value) reflect.Value {
+	if model.Kind() == reflect.Interface {
+		model = model.Elem()
+	}
+	changed := reflect.New(unwrap(model).Type()).Elem()
+	if changed.Kind() != reflect.Struct {
+		return model
+	}
+	changed.Set(unwrap(model))
+	for f, v := range changed.Fields() {
+		switch {
+		case !f.IsExported():
+		case isNumber(v) && parameterName(f) == a.name:
+			a.assign(v, perCueField(changed, f))
+		case !isNumber(v) && f.Type.Implements(modelType):
+			v.Set(a.apply(v))
+		}
+	}
+	if model.Kind() == reflect.Pointer {
+		return changed.Addr()
+	}
+	return changed
+}
+
+func (a *assignment) assign(field, of reflect.Value) {
+	a.done = true
+	switch {
+	case a.cue != "":
+		values := PerCue{}
+		maps.Copy(values, of.Interface().(PerCue))
+		values[a.cue] = a.value
+		of.Set(reflect.ValueOf(values))
+	case field.CanFloat():
+		field.SetFloat(a.value)
+	case !field.CanInt():
+		field.Set(reflect.ValueOf(new(a.value)))
+	case a.value != math.Trunc(a.value) || math.Abs(a.value) > 1<<53 || field.OverflowInt(int64(a.value)):
+		a.err = fmt.Errorf("parameter %s is %v; it must be a whole number that fits an %s", a.name, a.value, field.Kind())
+	default:
+		field.SetInt(int64(a.value))
+	}
+}

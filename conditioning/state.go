@@ -1,0 +1,184 @@
+package conditioning
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A Variable is something that a simulation records.
+type Variable struct {
+	Name string
+	// Cues is how many cue names pick out one number: 0 for a scalar, 1 for
+	// a value per cue, 2 for a matrix.
+	Cues int
+	// State is true for what a subject carries from trial to trial, which has
+	// a final value, and false for what belongs to one trial.
+	State bool
+}
+
+// size returns how many numbers the variable has in a design of n cues.
+func (v Variable) size(n int) int { return [...]int{1, n, n * n}[v.Cues] }
+
+type variable struct {
+	Variable
+	values  []float64
+	observe func(Trial) float64 // nil for state and for what a Learner reports
+}
+
+// The variables that every model has, by their place in State.variables.
+const (
+	outcomeVariable = iota
+	predictionVariable
+	weightVariable
+)
+
+// State is one subject's knowledge of one outcome. Whatever a model declares
+// on it in Start is recorded and can be plotted. Declaring a name again
+// returns the same storage, which is how a wrapper reaches its model's state.
+type State struct {
+	// V holds the associative strengths, recorded as "weight".
+	V []float64
+
+	cues      []string
+	variables []variable
+	seed      subjectSeed
+	rng       *rand.Rand
+	started   bool
+	err       error
+}
+
+func newState(cues []string, seed subjectSeed) *State {
+	s := &State{cues: cues, seed: seed, variables: make([]variable, 0, 8)}
+	s.declare(Variable{Name: "outcome"})
+	s.Observe("prediction", s.Predict)
+	s.V = s.Vector("weight")
+	return s
+}
+
+// Predict returns the summed prediction, V̄ = Σ Vᵢxᵢ.
+func (s *State) Predict(t Trial) float64 {
+	sum := 0.0
+	for _, c := range t.Cues {
+		sum += s.V[c.Index] * c.Intensity
+	}
+	return sum
+}
+
+// PredictWith makes f the recorded prediction, for a model that does not
+// predict the weighted sum. [State.Predict] still returns that sum.
+func (s *State) PredictWith(f func(Trial) float64) { s.Observe("prediction", f) }
+
+// Scalar declares one number of state, starting at 0.
+func (s *State) Scalar(name string) *float64 {
+	return &s.declare(Variable{Name: name, State: true}).values[0]
+}
+
+// Vector declares state with a number for each cue, starting at 0.
+func (s *State) Vector(name string) []float64 {
+	return s.declare(Variable{Name: name, Cues: 1, State: true}).values
+}
+
+// Salience declares the vector "salience" and fills it as [State.PerCue] does.
+func (s *State) Salience(all float64, of PerCue) []float64 {
+	alpha := s.Vector("salience")
+	copy(alpha, s.PerCue(all, of))
+	return alpha
+}
+
+// Matrix declares state with a number for each pair of cues, starting at 0.
+func (s *State) Matrix(name string) [][]float64 {
+	values := s.declare(Variable{Name: name, Cues: 2, State: true}).values
+	return slices.Collect(slices.Chunk(values, max(1, len(s.cues))))
+}
+
+// Report declares a number that the Learner works out during a trial, such as
+// its likelihood. It is recorded after the update, and probes have none.
+func (s *State) Report(name string) *float64 { return &s.declare(Variable{Name: name}).values[0] }
+
+// ReportVector is [State.Report] with a number for each cue.
+func (s *State) ReportVector(name string) []float64 {
+	return s.declare(Variable{Name: name, Cues: 1}).values
+}
+
+// Observe records f before every trial, probes included. It must change nothing.
+func (s *State) Observe(name string, f func(Trial) float64) {
+	s.declare(Variable{Name: name}).observe = f
+}
+
+func (s *State) declare(v Variable) *variable {
+	i := slices.IndexFunc(s.variables, func(other variable) bool { return other.Name == v.Name })
+	switch {
+	case i >= 0 && s.variables[i].Variable == v:
+		return &s.variables[i]
+	case i >= 0:
+		s.Fail(fmt.Errorf("%q is already another kind of variable", v.Name))
+	case s.started:
+		s.Fail(fmt.Errorf("%q must be declared in Start, before the first trial", v.Name))
+	}
+	declared := variable{Variable: v, values: make([]float64, v.size(len(s.cues)))}
+	if s.err != nil {
+		return &declared // somewhere harmless to write until the simulator stops
+	}
+	s.variables = append(s.variables, declared)
+	return &s.variables[len(s.variables)-1]
+}
+
+// Cues returns the names of the design's cues, in the order of [Cue.Index].
+func (s *State) Cues() []string { return slices.Clone(s.cues) }
+
+// PerCue returns a parameter's value for each cue: its entry in of, or else
+// all. A name that the design lacks fails the simulation.
+func (s *State) PerCue(all float64, of PerCue) []float64 {
+	values := slices.Repeat([]float64{all}, len(s.cues))
+	if len(of) == 0 {
+		return values
+	}
+	for _, name := range slices.Sorted(maps.Keys(of)) {
+		i, err := find(s.cues, name, "cue")
+		if err != nil {
+			s.Fail(fmt.Errorf("a parameter is set for one cue, but %w", err))
+			break
+		}
+		values[i] = of[name]
+	}
+	return values
+}
+
+// Rand returns the subject's own random stream for a stochastic model. Drawing
+// from it does not alter the trials.
+func (s *State) Rand() *rand.Rand {
+	if s.rng == nil {
+		s.rng = s.seed.stream(modelStream)
+	}
+	return s.rng
+}
+
+// Fail makes the simulation return err, with its place, once Start or the
+// Learner returns.
+func (s *State) Fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+// find looks a name up, reading pasted primes and dashes as the parser does.
+func find(names []string, name, kind string) (int, error) {
+	if i := slices.Index(names, name); i >= 0 {
+		return i, nil
+	}
+	if i := slices.Index(names, cleanName(name)); i >= 0 {
+		return i, nil
+	}
+	const listed = 30
+	known := strings.Join(names[:min(len(names), listed)], ", ")
+	switch {
+	case len(names) == 0:
+		known = "none"
+	case len(names) > listed:
+		known += ", …"
+	}
+	return 0, fmt.Errorf("there is no %s %q (the %ss are: %s)", kind, name, kind, known)
+}
