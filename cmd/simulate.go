@@ -1,0 +1,123 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/conditioning/model"
+)
+
+type simulateFlags struct {
+	model, file, context                 string
+	settings, record                     []string
+	subjects, every                      int
+	seed                                 uint64
+	configural, finalOnly, countDiverged bool
+}
+
+func simulateCommand() *cobra.Command {
+	var f simulateFlags
+	cmd := &cobra.Command{
+		Use:     "simulate --model NAME (DESIGN | --file FILE)",
+		Short:   "Run a model on a design and print tidy CSV",
+		Example: `  pavlov simulate --model sutton --set theta=0.05 --subjects 20 "10 A+ / 10 C- | 10 AB+ | B?"`,
+		RunE:    f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.model, "model", "", "the model's `name`, from pavlov models")
+	flags.StringArrayVar(&f.settings, "set", nil, "set a parameter: `P=V` for all cues, or P.CUE=V for one")
+	flags.StringVar(&f.file, "file", "", "read the design from this `file`; - is standard input")
+	flags.IntVar(&f.subjects, "subjects", 1, "subjects in each group")
+	flags.Uint64Var(&f.seed, "seed", 1, "the seed of the subjects' random streams")
+	flags.StringVar(&f.context, "context", "", "add a `cue` to every trial")
+	flags.BoolVar(&f.configural, "configural", false, "add a unique cue for each compound")
+	flags.StringSliceVar(&f.record, "record", nil, "print only these `variables`")
+	flags.IntVar(&f.every, "every", 1, "print only every `n`th trial, and the final state")
+	flags.BoolVar(&f.finalOnly, "final", false, "print only the final state")
+	flags.BoolVar(&f.countDiverged, "count-diverged", false, "stop subjects that diverge and count them, instead of failing")
+	return cmd
+}
+
+func (f *simulateFlags) run(cmd *cobra.Command, args []string) error {
+	m, err := configuredModel(f.model, f.settings)
+	if err != nil {
+		return err
+	}
+	design, err := f.design(cmd, args)
+	if err == nil && f.configural {
+		design, err = design.WithConfigural()
+	}
+	if err == nil && f.context != "" {
+		design, err = design.WithContext(f.context)
+	}
+	if err != nil {
+		return err
+	}
+	options := []conditioning.Option{
+		conditioning.Subjects(f.subjects), conditioning.Seed(f.seed), conditioning.Every(f.every), conditioning.Record(f.record...),
+	}
+	if f.finalOnly {
+		options = append(options, conditioning.FinalOnly())
+	}
+	if f.countDiverged {
+		options = append(options, conditioning.CountDiverged())
+	}
+	result, err := conditioning.Simulate(design, m, options...)
+	if err != nil {
+		return err
+	}
+	if f.countDiverged {
+		cmd.PrintErrln("Diverged:", len(result.Diverged()))
+	}
+	return result.WriteCSV(cmd.OutOrStdout())
+}
+
+func (f *simulateFlags) design(cmd *cobra.Command, args []string) (conditioning.Design, error) {
+	switch {
+	case len(args) > 1:
+		return conditioning.Design{}, fmt.Errorf("got %d arguments for one design: put it in quotes, with a line for each group", len(args))
+	case (len(args) == 1) == (f.file != ""):
+		return conditioning.Design{}, errors.New(`give either a design, such as "10 A+ | 10 AB+ | B?", or --file`)
+	case len(args) == 1:
+		return conditioning.ParseDesign(args[0])
+	case f.file == "-":
+		return conditioning.ReadDesign(cmd.InOrStdin())
+	}
+	file, err := os.Open(f.file)
+	if err != nil {
+		return conditioning.Design{}, err
+	}
+	defer func() { _ = file.Close() }()
+	design, err := conditioning.ReadDesign(file)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", f.file, err)
+	}
+	return design, err
+}
+
+func configuredModel(name string, settings []string) (conditioning.Model, error) {
+	if name == "" {
+		return nil, errors.New("choose a model with --model; pavlov models lists them")
+	}
+	m, err := model.Named(name)
+	if err != nil {
+		return nil, err
+	}
+	for _, setting := range settings {
+		i := strings.LastIndex(setting, "=")
+		value, err := strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(setting[i+1:], "−", "-")), 64)
+		if i < 0 || err != nil {
+			return nil, fmt.Errorf("--set %s: expected a name and a number, as in alpha=0.3", setting)
+		}
+		if m, err = conditioning.Set(m, strings.TrimSpace(setting[:i]), value); err != nil {
+			return nil, fmt.Errorf("--set %s: %w", setting, err)
+		}
+	}
+	return m, nil
+}

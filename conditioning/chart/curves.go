@@ -1,0 +1,103 @@
+package chart
+
+import (
+	"strings"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/kernelext/figure"
+)
+
+// Weights draws each cue's associative strength.
+func Weights(r *conditioning.Result, options ...Option) figure.Figure {
+	return Curves(r, "weight", options...)
+}
+
+// Salience draws each cue's salience.
+func Salience(r *conditioning.Result, options ...Option) figure.Figure {
+	return Curves(r, "salience", options...)
+}
+
+// Curves draws any recorded variable against trials, with a curve for each cue
+// or pair of cues. State is drawn as it stood before each trial, and once more
+// after the last.
+func Curves(r *conditioning.Result, variable string, options ...Option) figure.Figure {
+	s := newSettings(options)
+	return overTrials(r, s, axisLabel(variable), func(v view, draw curveFunc) error {
+		described, err := v.Variable(variable)
+		if err != nil {
+			return err
+		}
+		for _, cues := range selections(described, s.cuesOf(v.group)) {
+			if err := draw(figure.Line{Label: figure.Literal(strings.Join(cues, ", "))}, variable, cues...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// selections lists the cues that pick out each of a variable's numbers.
+func selections(v conditioning.Variable, cues []string) [][]string {
+	all := [][]string{nil}
+	for range v.Cues {
+		var longer [][]string
+		for _, start := range all {
+			for _, cue := range cues {
+				longer = append(longer, append(start[:len(start):len(start)], cue))
+			}
+		}
+		all = longer
+	}
+	return all
+}
+
+// Discrepancy draws the outcome λ and the prediction V̄ as Sutton does: the gap
+// between them is the discrepancy, and they cross when it changes sign.
+func Discrepancy(r *conditioning.Result, options ...Option) figure.Figure {
+	return overTrials(r, newSettings(options), `λ and $\bar{V}$`, func(v view, draw curveFunc) error {
+		outcome := figure.Line{Label: axisLabel("outcome"), Style: figure.Dashed, Grey: true}
+		prediction := figure.Line{Label: axisLabel("prediction"), Style: figure.Marked}
+		if v.group.Len() > 60 { // too many trials to mark each, or to join λ's jumps
+			outcome.Style, prediction.Style = figure.Dots, figure.Solid
+		}
+		if err := draw(outcome, "outcome"); err != nil {
+			return err
+		}
+		return draw(prediction, "prediction")
+	})
+}
+
+// A curveFunc adds a variable's curve to a panel, looking like the line given.
+type curveFunc func(like figure.Line, variable string, cues ...string) error
+
+func overTrials(r *conditioning.Result, s settings, yLabel string, fill func(view, curveFunc) error) figure.Figure {
+	if err := r.Err(); err != nil {
+		return figure.Figure{Err: err}
+	}
+	groups := r.Groups()
+	room := newTimeline(groups)
+	return grid(r, s.legend(), func(v view) (figure.Panel, error) {
+		p := figure.Panel{X: room.axis(groups), Y: figure.Axis{Label: yLabel}, Phases: room.phases(v.group)}
+		err := fill(v, func(like figure.Line, variable string, cues ...string) error {
+			series, err := v.Series(variable, cues...)
+			if err != nil {
+				return err
+			}
+			described, err := v.Variable(variable)
+			samples := series.Samples()
+			for _, part := range room.place(v.group, series.Trials, described.State) {
+				line := like
+				line.X = part.x
+				for _, i := range part.indices {
+					centre, low, high := s.summarise(samples[i])
+					if line.Y = append(line.Y, centre); r.Subjects() > 1 {
+						line.Low, line.High = append(line.Low, low), append(line.High, high)
+					}
+				}
+				p.Lines = append(p.Lines, line)
+			}
+			return err
+		})
+		return p, err
+	})
+}

@@ -1,0 +1,94 @@
+//go:build unix
+
+package cell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/go-pavlov/pavlov/kernelext/internal/pipe"
+)
+
+var errUnsupported error
+
+// grace is how long an interrupted process has before it is killed.
+const grace = 5 * time.Second
+
+// run waits for the process, then kills whatever it left running.
+func (p process) run(ctx context.Context, out Sink) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	if p.timeout > 0 {
+		timer := time.AfterFunc(p.timeout, func() { stop(fmt.Errorf("stopped at the time-out of %v", p.timeout)) })
+		defer timer.Stop()
+	}
+	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.dir, p.env, grace
+	if p.dir != "" {
+		cmd.Env = append(cmd.Env, "PWD="+p.dir)
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return unix.Kill(-cmd.Process.Pid, unix.SIGINT) }
+
+	output, err := newOutput(cmd, out)
+	if err != nil {
+		return err
+	}
+	defer output.close()
+	finish := func() {}
+	if p.pipeDir != "" {
+		if finish, err = p.servePipes(cmd, output, stop); err != nil {
+			return err
+		}
+	}
+	if err = cmd.Start(); err == nil {
+		err = cmd.Wait()
+		_ = unix.Kill(-cmd.Process.Pid, unix.SIGKILL) // fails if, as usual, nothing is left
+	}
+	finish()
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// servePipes gives cmd its display pipes and answers them until finish is called.
+func (p process) servePipes(cmd *exec.Cmd, output *output, stop func(error)) (finish func(), err error) {
+	dir, err := os.MkdirTemp(p.pipeDir, "pipes")
+	if err != nil {
+		return nil, err
+	}
+	from, to := filepath.Join(dir, "to-kernel"), filepath.Join(dir, "from-kernel")
+	cmd.Env = append(cmd.Env, pipe.ToKernelVariable+"="+from, pipe.FromKernelVariable+"="+to)
+	if err := errors.Join(unix.Mkfifo(from, 0o600), unix.Mkfifo(to, 0o600)); err != nil {
+		return nil, err
+	}
+	// Opening a FIFO for reading and writing never blocks. Holding one open like
+	// that keeps the reader from seeing the end of the file until finish.
+	hold, err := os.OpenFile(from, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	reader, readErr := os.Open(from)
+	writer, writeErr := os.OpenFile(to, os.O_RDWR, 0)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if err := cmp.Or(readErr, writeErr, serve(reader, writer, output.display)); err != nil {
+			stop(err)
+		}
+	}()
+	return func() {
+		_ = hold.Close()
+		// In case a process outside the group has the pipes open.
+		_, _ = reader.SetDeadline(time.Now().Add(grace)), writer.SetDeadline(time.Now().Add(grace))
+		<-done
+		_, _, _ = reader.Close(), writer.Close(), os.RemoveAll(dir)
+	}, nil
+}

@@ -1,0 +1,56 @@
+package notebook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-pavlov/pavlov/kernelext/cell"
+)
+
+// Run replaces the notebook's outputs by running its code cells in order, as
+// far as the first that fails. It calls progress before each of them.
+// Errors number the cells from 1, Markdown included.
+func (n *Notebook) Run(ctx context.Context, config cell.Config, progress func(done, total int)) (err error) {
+	var code []int
+	for i := range n.Cells {
+		c := &n.Cells[i]
+		if c.Count, c.Outputs = nil, nil; c.Type == "code" && strings.TrimSpace(c.Source) != "" {
+			code = append(code, i)
+		}
+	}
+	engine, err := cell.New(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, engine.Close()) }()
+	for done, i := range code {
+		progress(done, len(code))
+		c, out := &n.Cells[i], &recorder{places: map[string]int{}}
+		err := engine.Execute(ctx, i+1, c.Source, out)
+		c.Count, c.Outputs = new(done+1), out.outputs
+		if err != nil {
+			c.Outputs = append(c.Outputs, Output{Type: "error", ErrorName: "Error", Error: err.Error(), Traceback: strings.Split(err.Error(), "\n")})
+			return err
+		}
+	}
+	return nil
+}
+
+// Clone returns a copy that running n leaves alone.
+func (n *Notebook) Clone() *Notebook { return &Notebook{slices.Clone(n.Cells), n.rest} }
+
+// ChangedOutputs returns the numbers of the cells whose outputs differ between
+// two runs of one notebook.
+func ChangedOutputs(a, b *Notebook) []int {
+	same := func(x, y Output) bool { return bytes.Equal(encode(x), encode(y)) }
+	var changed []int
+	for i, c := range a.Cells {
+		if !slices.EqualFunc(c.Outputs, b.Cells[i].Outputs, same) {
+			changed = append(changed, i+1)
+		}
+	}
+	return changed
+}

@@ -1,0 +1,131 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/go-pavlov/pavlov/kernelext/figure"
+)
+
+func validateHeat(h figure.Heat) error {
+	switch {
+	case len(h.Z) == 0 || slices.ContainsFunc(h.Z, func(row []float64) bool { return len(row) != len(h.Z[0]) || len(row) == 0 }):
+		return errors.New("a heat map needs rows of equal length, and at least one value")
+	case !finite(h.X0+h.Step) || h.Step < 0:
+		return errors.New("a heat map needs a finite X0 and a Step that is not negative")
+	}
+	return nil
+}
+
+func (p *panel) addHeat(h figure.Heat) {
+	rows, columns, step := len(h.Z), len(h.Z[0]), cmp.Or(h.Step, 1)
+	bar := &colourBar{axis{Axis: figure.Axis{Label: h.Label}, data: interval{}}}
+	for _, row := range h.Z {
+		bar.include(row...)
+		for _, z := range row {
+			if !finite(z) {
+				p.omitted++
+			}
+		}
+	}
+	left, right := h.X0-step/2, h.X0+(float64(columns)-0.5)*step
+	p.colourBar = bar
+	p.x.include(left, right)
+	p.x.below, p.x.above = 0, 0
+	p.y.Min, p.y.Max, p.y.Whole, p.y.inverted = -0.5, float64(rows)-0.5, true, true
+	p.add(func(c draw.Canvas, at projection) {
+		area := vg.Rectangle{Min: at(left, p.y.Max), Max: at(right, p.y.Min)}
+		drawCells(c, area, rows, columns, func(row, column int) color.NRGBA { return bar.colour(h.Z[row][column]) })
+		cell := vg.Point{X: area.Size().X / vg.Length(columns), Y: area.Size().Y / vg.Length(rows)}
+		if cell.X < 30 || cell.Y < 12 {
+			return
+		}
+		for i, row := range h.Z {
+			for j, z := range row {
+				style := textStyle(9, ink, text.XCenter, text.YCenter)
+				if bar.colour(z).G < 0x78 {
+					style.Color = color.White
+				}
+				centredText(c, style, at(h.X0+float64(j)*step, float64(i)), cellText(z))
+			}
+		}
+	})
+}
+
+func cellText(z float64) string {
+	if !finite(z) {
+		return "×"
+	}
+	return strings.Replace(strconv.FormatFloat(z, 'g', 2, 64), "-", "−", 1)
+}
+
+// drawCells draws a grid as one image, at about the final resolution so that
+// viewers do not blur the cells together.
+func drawCells(c draw.Canvas, area vg.Rectangle, rows, columns int, colour func(row, column int) color.NRGBA) {
+	shown := vg.Rectangle{
+		Min: vg.Point{X: max(area.Min.X, c.Min.X), Y: max(area.Min.Y, c.Min.Y)},
+		Max: vg.Point{X: min(area.Max.X, c.Max.X), Y: min(area.Max.Y, c.Max.Y)},
+	}
+	width, height := int(shown.Size().X/pixel), int(shown.Size().Y/pixel)
+	if width < 1 || height < 1 {
+		return
+	}
+	index := func(offset, length vg.Length, n int) int { return min(max(int(offset/length*vg.Length(n)), 0), n-1) }
+	img := image.NewNRGBA(image.Rect(0, 0, width, height))
+	for y := range height {
+		row := index(area.Max.Y-shown.Max.Y+(vg.Length(y)+0.5)*pixel, area.Size().Y, rows)
+		for x := range width {
+			img.SetNRGBA(x, y, colour(row, index(shown.Min.X-area.Min.X+(vg.Length(x)+0.5)*pixel, area.Size().X, columns)))
+		}
+	}
+	c.DrawImage(shown, img)
+}
+
+// A colourBar is the scale of a heat map: blue below zero, white at zero and red above.
+type colourBar struct{ axis }
+
+const colourBarRoom = vg.Length(62)
+
+func (b *colourBar) colour(z float64) color.NRGBA {
+	if !finite(z) {
+		return faint
+	}
+	end := color.NRGBA{0xa8, 0x2a, 0x0a, 0xff}
+	if z < 0 {
+		end = color.NRGBA{0x0a, 0x4f, 0x9c, 0xff}
+	}
+	share := min(1, math.Abs(z)/cmp.Or(max(-b.data.low, b.data.high), 1))
+	blend := func(to uint8) uint8 { return uint8(math.Round(0xfa + share*(float64(to)-0xfa))) }
+	return color.NRGBA{blend(end.R), blend(end.G), blend(end.B), 0xff}
+}
+
+// paint draws the bar to the right of a plot's data area.
+func (b *colourBar) paint(c draw.Canvas) {
+	const shades = 256
+	v := b.data.usable()
+	c.Min.X, c.Max.X = c.Max.X+6, c.Max.X+15
+	drawCells(c, c.Rectangle, shades, 1, func(row, _ int) color.NRGBA {
+		share := float64(row) / (shades - 1)
+		return b.colour(v.high*(1-share) + v.low*share)
+	})
+	style, widest := textStyle(8.5, ink, text.XLeft, text.YCenter), vg.Length(0)
+	for _, tick := range linearTicks(v, 5, false) {
+		y := c.Y(scale{}.Normalize(v.low, v.high, tick.Value))
+		c.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.7}, c.Max.X, y, c.Max.X+2.5, y)
+		centredText(c, style, vg.Point{X: c.Max.X + 4, Y: y}, tick.Label)
+		widest = max(widest, style.Width(tick.Label))
+	}
+	style = textStyle(9.5, ink, text.XCenter, text.YTop)
+	style.Rotation = math.Pi / 2
+	c.FillText(style, vg.Point{X: c.Max.X + widest + 8, Y: c.Center().Y}, shorten(style, b.Label, c.Size().Y))
+}

@@ -1,0 +1,121 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-pavlov/pavlov/kernelext/cell"
+	"github.com/go-pavlov/pavlov/kernelext/notebook"
+)
+
+// A Batch is a set of notebooks to run and publish.
+type Batch struct {
+	Paths   []string
+	Out     string        // the folder for the pages and executed notebooks
+	KaTeX   string        // KaTeX's dist folder, to copy for offline use; "" links to it
+	Timeout time.Duration // for one cell
+	Rewrite bool          // save the new outputs in each notebook that succeeds
+	Check   bool          // fail if a notebook's saved outputs are not the new ones
+
+	// Progress hears of each cell about to run, and Finished of each notebook,
+	// one call at a time.
+	Progress func(path string, done, total int)
+	Finished func(path string, err error)
+}
+
+// Run runs the notebooks side by side and writes the site, even if some fail.
+// If ctx is cancelled it writes no site.
+func (b Batch) Run(ctx context.Context) error {
+	entries, err := b.read()
+	if err != nil {
+		return err
+	}
+	s, err := newSite(b.Out, b.KaTeX)
+	if err != nil {
+		return err
+	}
+	var (
+		running  sync.WaitGroup
+		reports  sync.Mutex
+		slots    = make(chan struct{}, runtime.GOMAXPROCS(0))
+		failures = make([]error, len(entries))
+	)
+	for i, path := range b.Paths {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			err := b.runOne(ctx, path, &entries[i], func(done, total int) {
+				reports.Lock()
+				defer reports.Unlock()
+				b.Progress(path, done, total)
+			})
+			if err != nil {
+				failures[i] = fmt.Errorf("%s: %w", path, err)
+			}
+			reports.Lock()
+			defer reports.Unlock()
+			b.Finished(path, err)
+		})
+	}
+	running.Wait()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return errors.Join(append(failures, s.write(entries))...)
+}
+
+// read loads every notebook, and refuses names that would overwrite each other or an input.
+func (b Batch) read() ([]entry, error) {
+	var entries []entry
+	taken := map[string]string{"index": "the index"}
+	for _, path := range b.Paths {
+		n, err := notebook.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if other, clash := taken[strings.ToLower(name)]; clash {
+			return nil, fmt.Errorf("%s and %s would both be written to %s.html: rename one", other, path, name)
+		}
+		taken[strings.ToLower(name)] = path
+		for _, input := range b.Paths {
+			if sameFile(input, filepath.Join(b.Out, name+".ipynb")) {
+				return nil, fmt.Errorf("writing to %s would replace %s: choose another folder", b.Out, input)
+			}
+		}
+		entries = append(entries, entry{Name: name, Notebook: n})
+	}
+	return entries, nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func (b Batch) runOne(ctx context.Context, path string, e *entry, progress func(done, total int)) error {
+	saved := e.Notebook.Clone()
+	if e.Err = e.Notebook.Run(ctx, cell.Config{Dir: filepath.Dir(path), Timeout: b.Timeout}, progress); e.Err != nil {
+		return e.Err
+	}
+	if b.Rewrite {
+		// Its author may have saved the notebook while it ran.
+		if now, err := notebook.Read(path); err != nil || !reflect.DeepEqual(now, saved) {
+			return errors.New("the file changed during the run, so it was not rewritten")
+		}
+		return e.Notebook.Write(path)
+	}
+	if stale := notebook.ChangedOutputs(saved, e.Notebook); b.Check && len(stale) > 0 {
+		return fmt.Errorf("the saved outputs of cells %v are stale: refresh them with pavlov run --write", stale)
+	}
+	return nil
+}
