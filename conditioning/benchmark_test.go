@@ -8,6 +8,7 @@ import (
 	. "github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 // BenchmarkSimulate runs 500 subjects through 256 shuffled trials of n types,

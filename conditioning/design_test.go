@@ -10,6 +10,7 @@ import (
 
 	. "github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 func oneGroup(phases ...Phase) Design { return Must(NewDesign(Group{Phases: phases})) }

@@ -14,7 +14,7 @@ import (
 
 	. "github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
-	"github.com/go-pavlov/pavlov/internal/seeded"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 func TestParseReadsWhatPeopleType(t *testing.T) {
@@ -142,7 +142,7 @@ func drawTrial(t *rapid.T) string {
 }
 
 func TestParsedDesignsRoundTrip(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	Property(t, func(t *rapid.T) {
 		var lines []string
 		for g := range rapid.IntRange(1, 3).Draw(t, "groups") {
 			phases := []string{drawTrial(t)}
@@ -165,7 +165,7 @@ func TestParsedDesignsRoundTrip(t *testing.T) {
 func TestBuiltDesignsRoundTripOrAreRefused(t *testing.T) {
 	accepted := 0
 	name := rapid.OneOf(rapid.StringMatching(`[A-C]'?`), rapid.StringMatching(`[a(:)#|%*–’ /]{1,3}`), rapid.String())
-	seeded.Check(t, func(t *rapid.T) {
+	Property(t, func(t *rapid.T) {
 		e := Event{Cues: PerCue{name.Draw(t, "cue"): 1, "Z": 0.5}, Named: map[string]float64{name.Draw(t, "outcome"): 2}}
 		d, err := NewDesign(Group{Name: name.Draw(t, "group"), Phases: []Phase{Sequence(e, Event{Probe: true})}})
 		if err != nil {

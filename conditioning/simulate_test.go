@@ -12,6 +12,7 @@ import (
 	. "github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"github.com/go-pavlov/pavlov/conditioning/gradient"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
-	"github.com/go-pavlov/pavlov/internal/seeded"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 var sutton = model.Sutton{Alpha: 0.1, Theta: 0.02}
@@ -59,7 +59,7 @@ func TestHardCasesDoNotFailCorrectCode(t *testing.T) {
 }
 
 func TestRandomDesigns(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	Property(t, func(t *rapid.T) {
 		design := func(stimuli ...string) string {
 			var types []string
 			for _, s := range rapid.SliceOfN(rapid.SampledFrom(stimuli), 1, 4).Draw(t, "stimuli") {

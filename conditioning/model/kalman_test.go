@@ -10,6 +10,7 @@ import (
 	"github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 var kalman = model.Kalman{Prior: 1, Drift: 0.01, Noise: 0.1}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/go-pavlov/pavlov/conditioning"
-	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 type reference struct {

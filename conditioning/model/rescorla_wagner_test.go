@@ -5,6 +5,7 @@ import (
 
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 func TestRescorlaWagnerBetas(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 func TestSuttonVariantsMatchExactArithmetic(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -161,9 +162,14 @@ func (d *Drawing) paint(canvas vg.Canvas) {
 
 	plots, canvases := d.arrange(c)
 	for i, p := range plots {
+		data := p.DataCanvas(canvases[i])
+		if title := &p.Title.TextStyle; title.Width(p.Title.Text) > 0 { // centre it over the data, as far as it fits
+			width := title.Width(p.Title.Text)
+			title.XAlign += text.XAlignment(min(data.Center().X-canvases[i].Center().X, (canvases[i].Size().X-width)/2) / width)
+		}
 		p.Draw(canvases[i])
 		if bar := d.colourBars[i]; bar != nil {
-			bar.paint(p.DataCanvas(canvases[i]))
+			bar.paint(data)
 		}
 	}
 }

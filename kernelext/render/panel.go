@@ -24,13 +24,13 @@ type panel struct {
 	omitted   int                        // values that the axes cannot show
 }
 
-// A plotter makes a [plot.Plotter] of a function.
-type plotter func(c draw.Canvas, at projection)
+// A mark makes a [plot.Plotter] of a function.
+type mark func(c draw.Canvas, at projection)
 
 // A projection maps data to the canvas.
 type projection func(x, y float64) vg.Point
 
-func (f plotter) Plot(c draw.Canvas, p *plot.Plot) {
+func (f mark) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
 	f(c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} })
 }
@@ -89,7 +89,7 @@ func newPanel(from figure.Panel, key *legend) *panel {
 	return p
 }
 
-func (p *panel) add(f plotter) { p.plotters = append(p.plotters, f) }
+func (p *panel) add(f mark) { p.plotters = append(p.plotters, f) }
 
 func zeroLine(c draw.Canvas, at projection) {
 	if y := at(0, 0).Y; c.ContainsY(y) {

@@ -46,8 +46,10 @@ func (t typesetter) Box(line string, f font.Font) (width, height, depth vg.Lengt
 type weightless struct{ typesetter }
 
 func (w weightless) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	_, height, depth = w.typesetter.Box(line, f)
-	return 0, height, depth
+	if width, height, depth = w.typesetter.Box(line, f); line != " " { // a space measures the gap by the ticks
+		width = 0
+	}
+	return width, height, depth
 }
 
 func (w weightless) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {

@@ -1,5 +1,4 @@
-// Package seeded makes property tests repeatable.
-package seeded
+package expect
 
 import (
 	"flag"
@@ -8,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Check is [rapid.Check] with a fixed seed, unless -rapid.seed gives another.
-func Check(t *testing.T, property func(*rapid.T)) {
+// Property is [rapid.Check] with a fixed seed, unless -rapid.seed gives another.
+func Property(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
 		if err := seed.Set("1"); err != nil {

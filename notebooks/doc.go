@@ -1,0 +1,2 @@
+// Package notebooks holds the numbered notebooks. Run them with "pavlov run".
+package notebooks
