@@ -20,7 +20,7 @@ func pavlov(args ...string) (string, error) {
 }
 
 func TestModels(t *testing.T) {
-	Contains(t, Must(pavlov("models")), "sutton-exact:", "alpha*       default 0.2    range 0 to 1", "retention    default 1 ", "weight*")
+	Contains(t, Must(pavlov("models")), "sutton-exact:", "alpha*        default 0.2    range 0 to 1", "retention     default 1 ", "weight*")
 }
 
 func TestSimulate(t *testing.T) {

@@ -28,7 +28,7 @@ func modelsCommand() *cobra.Command {
 					if p.Of != nil {
 						p.Name += "*"
 					}
-					fmt.Fprintf(&b, "  %-12s default %-6v range %v to %v\n", p.Name, p.Value, p.Low, p.High)
+					fmt.Fprintf(&b, "  %-13s default %-6v range %v to %v\n", p.Name, p.Value, p.Low, p.High)
 				}
 				b.WriteString("\n")
 			}

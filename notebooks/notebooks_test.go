@@ -1,17 +1,25 @@
+//go:build unix
+
 package notebooks_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/go-pavlov/pavlov/internal/expect"
+	"github.com/go-pavlov/pavlov/kernelext/cell"
 	"github.com/go-pavlov/pavlov/kernelext/notebook"
 )
 
-var update = flag.Bool("update", false, "copy the README's figure from its notebook")
+var (
+	update = flag.Bool("update", false, "copy the README's figure from its notebook")
+	seed   = flag.Int("seed", 2, "the other seed to run the notebooks with")
+)
 
 func TestCommittedNotebooksAreSmallAndClean(t *testing.T) {
 	paths := Must(filepath.Glob("[0-9]*.ipynb"))
@@ -32,6 +40,45 @@ func TestCommittedNotebooksAreSmallAndClean(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestEveryNumberedClaimHasOneVerdict(t *testing.T) {
+	found := map[string]int{}
+	for _, path := range Must(filepath.Glob("[0-9]*.ipynb")) {
+		for _, c := range Must(notebook.Read(path)).Cells {
+			for _, o := range c.Outputs {
+				if claim, ok := o.Claim(); ok {
+					label, _, _ := strings.Cut(claim.Text, ".")
+					found[label]++
+				}
+			}
+		}
+	}
+	for author, claims := range map[string]int{"Sutton": 16, "Gordon": 12} {
+		for n := 1; n <= claims; n++ {
+			if label := fmt.Sprint(author, " ", n); found[label] != 1 {
+				t.Errorf("%s has %d verdicts", label, found[label])
+			}
+		}
+	}
+}
+
+func TestClaimsHoldOnAnotherSeed(t *testing.T) {
+	for _, path := range Must(filepath.Glob("[0-9]*.ipynb")) {
+		n := Must(notebook.Read(path))
+		const shown = "const seed = 1\n"
+		i := slices.IndexFunc(n.Cells, func(c notebook.Cell) bool { return strings.Contains(c.Source, shown) })
+		if i < 0 {
+			continue
+		}
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			n.Cells[i].Source = strings.Replace(n.Cells[i].Source, shown, fmt.Sprintf("const seed = %d\n", *seed), 1)
+			if err := n.Run(t.Context(), cell.Config{Dir: "."}, func(int, int) {}); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }
 

@@ -3,8 +3,8 @@
 // In the equations V is a cue's weight, x its intensity, λ the outcome,
 // V̄ = Σ Vx the prediction and D = λ − V̄ the discrepancy.
 //
-// A field left out of a struct literal is zero, and zero means zero. The few
-// parameters whose neutral value is 1 are pointers, for which nil means 1:
+// A field left out of a struct literal is zero, and zero means zero. Parameters
+// that a zero would switch off are pointers, for which nil means the default:
 //
 //	model.RescorlaWagner{Alpha: 0.5, BetaOff: new(0.2)}
 package model
@@ -34,6 +34,19 @@ func All() []Entry {
 		{"sutton-mackintosh", "his rule on each cue's own discrepancy", SuttonMackintosh(sutton)},
 		{"sutton-exact", "our version with the cross terms that his appendix drops", SuttonExact(sutton)},
 		{"kalman", "Bayesian inference about drifting weights", Kalman{Prior: 1, Drift: 0.01, Noise: 0.1}},
+		{"whitening-network", "a network that approximates the filter, with our guard", WhiteningNetwork{Rate: 0.2, Kappa: 0.2, Ridge: 0.05}},
+		{"whitening-network-plain", "the same with no guard", PlainWhiteningNetwork{Rate: 0.2, Kappa: 0.1}},
+		{"student-t", "a Kalman filter that discounts outliers", StudentT{Prior: 1, Drift: 0.01, Noise: 0.1, Nu: 4}},
+		{"change-point", "a filter for weights that jump", ChangePoint{Prior: 1, Drift: 0.01, Noise: 0.1, Hazard: 0.1, Hypotheses: 10}},
+		{"mixture", "a filter that remembers earlier concepts", Mixture{Prior: 1, Drift: 0.01, Noise: 0.1, Hazard: 0.1, Concentration: 1}},
+		{"mackintosh", "attention to the best predictor", Mackintosh{Alpha: 0.5, BetaOn: new(0.3), BetaOff: new(0.3), Theta: 0.2}},
+		{"moore-stickney", "Mackintosh's idea with bounded steps", MooreStickney{Alpha: 0.5, BetaOn: new(0.3), BetaOff: new(0.3), K: 0.2, Epsilon: 0.02}},
+		{"pearce-hall", "attention to surprise; gamma below 1 is Pearce, Kaye and Hall", PearceHall{Alpha: 0.9, Intensity: new(0.5), BetaE: new(0.3), BetaI: new(0.2)}},
+		{"frey-sears", "our simplification: salience follows associative strength", FreySears{Alpha: 0.2, BetaOn: new(0.5), BetaOff: new(0.5), Theta: 0.1}},
+		{"mackintosh-extended", "Mackintosh with summed error and inhibition", MackintoshExtended{Alpha: 0.9, BetaE: new(0.3), BetaI: new(0.1), ThetaE: 0.3, ThetaI: 0.1}},
+		{"le-pelley", "the hybrid of Mackintosh and Pearce-Hall", LePelley{AlphaMack: 0.9, AlphaHall: 0.9, BetaE: new(0.3), BetaI: new(0.1), ThetaE: 0.3, ThetaI: 0.1, Gamma: 0.15}},
+		{"idbd", "Sutton's rule on the logarithm of salience", IDBD{Alpha: 0.05, Theta: 0.01}},
+		{"k1", "IDBD with the Kalman filter's normalised gain", K1{Alpha: 1, Theta: 0.001, Noise: 1}},
 	}
 }
 
@@ -49,10 +62,10 @@ func Named(name string) (conditioning.Model, error) {
 	return nil, fmt.Errorf("there is no model %q (the models are: %s)", name, strings.Join(names, ", "))
 }
 
-// orOne reads an optional parameter whose default is 1.
-func orOne(p *float64) float64 {
+// or reads an optional parameter.
+func or(p *float64, otherwise float64) float64 {
 	if p == nil {
-		return 1
+		return otherwise
 	}
 	return *p
 }

@@ -13,16 +13,21 @@ import (
 const mixed = "A+ | AB+ | AB- | B+ | A+"
 
 func TestEveryParameterMatters(t *testing.T) {
+	const varied = "8 A+ | 8 AB+ | 8 AB- | 4 B++ | 4 A+"
 	for _, e := range model.All() {
-		before := Finals(Run(mixed, e.Model), "weight")
+		before := predictions(Run(varied, e.Model))
 		for _, p := range Must(conditioning.Parameters(e.Model)) {
 			names := []string{p.Name}
 			if p.Of != nil {
 				names = append(names, p.Name+".B")
 			}
 			for _, name := range names {
-				changed := Must(conditioning.Set(e.Model, name, p.Value/2+0.25))
-				if slices.Equal(before, Finals(Run(mixed, changed), "weight")) {
+				value := p.Value/2 + 0.35
+				if name == "hypotheses" {
+					value = 1
+				}
+				changed := Must(conditioning.Set(e.Model, name, value))
+				if slices.Equal(before, predictions(Run(varied, changed))) {
 					t.Errorf("%s ignores %s", e.Name, name)
 				}
 			}

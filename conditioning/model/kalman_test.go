@@ -3,6 +3,7 @@ package model_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -15,10 +16,17 @@ import (
 
 var kalman = model.Kalman{Prior: 1, Drift: 0.01, Noise: 0.1}
 
+// fourExperiments returns B's weight after classical conditioning and sharing,
+// then B's and L's after forward and after backward blocking.
+func fourExperiments(m conditioning.Model) []float64 {
+	weights := func(design string) []float64 { return Finals(Run(design, m), "weight") }
+	return slices.Concat(weights("20 B+"), weights("20 BL+")[:1], weights("20 B+ | 20 BL+"), weights("20 BL+ | 20 B+"))
+}
+
 func TestGordonsFourExperiments(t *testing.T) {
 	for _, c := range []struct {
 		m    conditioning.Model
-		want []float64 // classical B; sharing B; forward B, L; backward B, L
+		want []float64
 	}{
 		{model.RescorlaWagner{Alpha: 0.2}, []float64{0.988471, 0.499982, 0.994235, 0.005764, 0.994235, 0.499982}},
 		{model.Kalman{Prior: 1, Noise: 0.1}, []float64{0.995025, 0.498753, 0.995049, 0.004926, 0.995049, 0.004926}},
@@ -26,11 +34,7 @@ func TestGordonsFourExperiments(t *testing.T) {
 		{model.Kalman{Prior: 1, Drift: 0.01, Noise: 1}, []float64{0.974856, 0.496048, 0.977755, 0.021951, 0.981107, 0.111882}},
 		{model.Kalman{Prior: 0.01, Drift: 0.01, Noise: 0.1}, []float64{0.996819, 0.499885, 0.997436, 0.002563, 0.999597, 0.187961}},
 	} {
-		got := Finals(Run("20 B+", c.m), "weight")
-		got = append(got, Finals(Run("20 BL+", c.m), "weight")[0])
-		got = append(got, Finals(Run("20 B+ | 20 BL+", c.m), "weight")...)
-		got = append(got, Finals(Run("20 BL+ | 20 B+", c.m), "weight")...)
-		Near(t, fmt.Sprintf("%+v", c.m), 1e-6, got, c.want...)
+		Near(t, fmt.Sprintf("%+v", c.m), 1e-6, fourExperiments(c.m), c.want...)
 	}
 }
 

@@ -4,40 +4,65 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/go-pavlov/pavlov/conditioning"
-	"github.com/go-pavlov/pavlov/conditioning/model"
 	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
 type reference struct {
-	Source     struct{ Tool string }
-	Parameters struct {
-		Alpha   conditioning.PerCue
-		BetaOn  *float64 `json:"beta_on"`
-		BetaOff *float64 `json:"beta_off"`
-		Rate    float64  `json:"lr"`
-		Prior   float64  `json:"sigma0_sq"`
-		Drift   float64  `json:"sigma_sq"`
-		Noise   float64  `json:"tau_sq"`
-	}
-	Cues   []string
-	Trials []struct {
+	Parameters map[string]json.RawMessage
+	Cues       []string
+	Trials     []struct {
 		Cues    []string
 		Outcome float64
 		Probe   bool
 	}
 	Expected []struct {
-		Prediction    float64
-		Variance      *float64 `json:"prediction_variance"`
-		LogLikelihood *float64 `json:"log_likelihood"`
-		Weights, Gain []float64
-		Covariance    [][]float64
+		Prediction                                      float64
+		Variance                                        *float64 `json:"prediction_variance"`
+		LogLikelihood                                   *float64 `json:"log_likelihood"`
+		Weights, Gain, Salience, Excitatory, Inhibitory []float64
+		SalienceHall                                    []float64 `json:"salience_hall"`
+		Covariance                                      [][]float64
 	}
 }
 
-func (ref reference) simulate() *conditioning.Result {
+// model sets the file's parameters on our counterpart of the model that it ran.
+func (ref reference) model(file string) conditioning.Model {
+	var m conditioning.Model
+	rate := []string{"alpha"} // what catlearn's "lr" stands for
+	switch source := strings.Join(strings.Split(file, "_")[:2], "_"); source {
+	case "mackintosh_catlearn":
+		m, rate = named("mackintosh"), []string{"beta_on", "beta_off"}
+	default:
+		m = named(map[string]string{
+			"rw_calmr": "rescorla-wagner", "rw_catlearn": "rescorla-wagner", "kalman_filterpy": "kalman", "mackintosh_calmr": "mackintosh",
+			"mackintosh_palms": "mackintosh-extended", "pkh_palms": "pearce-hall", "lepelley_palms": "le-pelley",
+		}[source])
+	}
+	renamed := map[string][]string{"lr": rate, "alr": {"theta"}, "sigma0_sq": {"prior"}, "sigma_sq": {"drift"}, "tau_sq": {"noise"}, "gamma_us": {}}
+	for theirs, raw := range ref.Parameters {
+		names, ok := renamed[theirs]
+		if !ok {
+			names = []string{theirs}
+		}
+		var perCue conditioning.PerCue
+		for _, name := range names {
+			if json.Unmarshal(raw, &perCue) != nil {
+				m = Must(conditioning.Set(m, name, Must(strconv.ParseFloat(string(raw), 64))))
+			}
+			for cue, value := range perCue {
+				m = Must(conditioning.Set(m, name+"."+cue, value))
+			}
+		}
+	}
+	return m
+}
+
+func (ref reference) simulate(m conditioning.Model) *conditioning.Result {
 	var events []conditioning.Event
 	for _, trial := range ref.Trials {
 		e := conditioning.Event{Cues: conditioning.PerCue{}, Outcome: trial.Outcome, Probe: trial.Probe}
@@ -45,11 +70,6 @@ func (ref reference) simulate() *conditioning.Result {
 			e.Cues[cue] = 1
 		}
 		events = append(events, e)
-	}
-	p := ref.Parameters
-	var m conditioning.Model = model.RescorlaWagner{Alpha: p.Rate, AlphaOf: p.Alpha, BetaOn: p.BetaOn, BetaOff: p.BetaOff}
-	if ref.Source.Tool == "filterpy" {
-		m = model.Kalman{Prior: p.Prior, Drift: p.Drift, Noise: p.Noise}
 	}
 	d := Must(conditioning.NewDesign(conditioning.Group{Phases: []conditioning.Phase{conditioning.Sequence(events...)}}))
 	return Must(conditioning.Simulate(d, m))
@@ -66,17 +86,19 @@ func TestOtherSimulatorsAgree(t *testing.T) {
 			if err := json.Unmarshal(Must(os.ReadFile(file)), &ref); err != nil || len(ref.Expected) == 0 {
 				t.Fatal("unreadable: ", err)
 			}
-			r := ref.simulate()
+			r := ref.simulate(ref.model(filepath.Base(file)))
 			for i, e := range ref.Expected {
 				check := func(want float64, variable string, cues ...string) {
 					Near(t, variable, 1e-10, Must(Must(r.Series(variable, cues...)).At(i+1)), want)
 				}
 				check(e.Prediction, "prediction")
-				for j, w := range e.Weights {
-					check(w, "weight", ref.Cues[j])
-				}
-				for j, k := range e.Gain {
-					check(k, "gain", ref.Cues[j])
+				for variable, values := range map[string][]float64{
+					"weight": e.Weights, "gain": e.Gain, "salience": e.Salience, "salience_hall": e.SalienceHall,
+					"excitation": e.Excitatory, "inhibition": e.Inhibitory,
+				} {
+					for j, value := range values {
+						check(value, variable, ref.Cues[j])
+					}
 				}
 				for j, row := range e.Covariance {
 					for k, c := range row {

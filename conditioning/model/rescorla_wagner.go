@@ -19,12 +19,9 @@ type RescorlaWagner struct {
 // Start implements [conditioning.Model].
 func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
 	alpha := s.Salience(m.Alpha, m.AlphaOf)
-	betaOn, betaOff := orOne(m.BetaOn), orOne(m.BetaOff)
+	betas := newBetas(m.BetaOn, m.BetaOff)
 	return func(t conditioning.Trial) {
-		d, beta := t.Outcome-s.Predict(t), betaOff
-		if t.Outcome != 0 {
-			beta = betaOn
-		}
+		d, beta := t.Outcome-s.Predict(t), betas.on(t)
 		if m.Decay != 0 {
 			for i := range s.V {
 				s.V[i] *= 1 - m.Decay
@@ -34,4 +31,16 @@ func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
 			s.V[c.Index] += alpha[c.Index] * beta * d * c.Intensity
 		}
 	}
+}
+
+// betas are the learning rates of trials with and without an outcome.
+type betas struct{ with, without float64 }
+
+func newBetas(on, off *float64) betas { return betas{or(on, 1), or(off, 1)} }
+
+func (b betas) on(t conditioning.Trial) float64 {
+	if t.Outcome != 0 {
+		return b.with
+	}
+	return b.without
 }

@@ -1,0 +1,137 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+)
+
+// A belief is a Gaussian over the weights. It holds the Kalman step for all
+// the filters.
+type belief struct {
+	w     []float64
+	sigma [][]float64
+	z     []float64 // Σx, from the last correction
+}
+
+// variances are the three parameters that the filters share.
+type variances struct{ prior, drift, noise float64 }
+
+func (v variances) check(s *conditioning.State) {
+	if v.noise == 0 {
+		s.Fail(errors.New("parameter noise is 0; the filter needs it above 0"))
+	}
+	if v.prior == 0 && v.drift == 0 {
+		s.Fail(errors.New("parameters prior and drift are both 0, so the filter could never learn"))
+	}
+}
+
+// recorded returns a belief that is the subject's weights and "covariance".
+func (v variances) recorded(s *conditioning.State) *belief {
+	v.check(s)
+	b := &belief{s.V, s.Matrix("covariance"), make([]float64, len(s.V))}
+	for i := range b.sigma {
+		b.sigma[i][i] = v.prior
+	}
+	return b
+}
+
+// fresh returns the prior over n weights, in the storage of spare if that is not nil.
+func (v variances) fresh(n int, spare *belief) *belief {
+	b := spare
+	if b == nil {
+		b = &belief{make([]float64, n), slices.Collect(slices.Chunk(make([]float64, n*n), max(n, 1))), make([]float64, n)}
+	}
+	clear(b.w)
+	for i, row := range b.sigma {
+		clear(row)
+		row[i] = v.prior
+	}
+	return b
+}
+
+// discrepancy returns λ − w·x.
+func (b *belief) discrepancy(t conditioning.Trial) float64 {
+	d := t.Outcome
+	for _, c := range t.Cues {
+		d -= b.w[c.Index] * c.Intensity
+	}
+	return d
+}
+
+// spread returns xᵀΣx, the variance of w·x.
+func (b *belief) spread(t conditioning.Trial) float64 {
+	sum := 0.0
+	for _, i := range t.Cues {
+		for _, j := range t.Cues {
+			sum += i.Intensity * b.sigma[i.Index][j.Index] * j.Intensity
+		}
+	}
+	return sum
+}
+
+// logLikelihood returns the log density of the trial's outcome.
+func (b *belief) logLikelihood(t conditioning.Trial, noise float64) float64 {
+	d, variance := b.discrepancy(t), noise+b.spread(t)
+	return -(math.Log(2*math.Pi*variance) + d*d/variance) / 2
+}
+
+// maxCollapse bounds how far one trial may shrink a variance. The correction
+// subtracts, so each factor of ten costs one of float64's sixteen digits.
+const maxCollapse = 1e10
+
+// correct takes in a trial's outcome and returns η:
+//
+//	z = Σx    η = 1/(noise + x·z)    w ← w + η·D·z    Σ ← Σ − η·zzᵀ
+func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variances) (eta float64) {
+	clear(b.z)
+	before, after := 0.0, v.noise
+	for _, c := range t.Cues {
+		for i, covariance := range b.sigma[c.Index] {
+			b.z[i] += covariance * c.Intensity
+		}
+		before += c.Intensity * c.Intensity * b.sigma[c.Index][c.Index]
+		after += c.Intensity * c.Intensity * v.drift
+	}
+	if before > maxCollapse*after {
+		s.Fail(fmt.Errorf("the cues' variance is %.2g times the noise, and above %.0e rounding destroys the covariance: "+
+			"lower the prior or raise the noise", before/after, maxCollapse))
+	}
+	d := b.discrepancy(t)
+	eta = 1 / (v.noise + b.spread(t))
+	for i, zi := range b.z {
+		if zi == 0 {
+			continue // a cue unrelated to those present
+		}
+		b.w[i] += eta * zi * d
+		row := b.sigma[i][:len(b.z)]
+		for j, zj := range b.z {
+			row[j] -= eta * (zi * zj) // zi*zj first keeps Σ exactly symmetric
+		}
+	}
+	return eta
+}
+
+// drift lets a trial's time pass: Σ ← Σ + drift·I.
+func (b *belief) drift(v variances) {
+	for i, row := range b.sigma {
+		row[i] += v.drift
+	}
+}
+
+// addTo adds p·w to mean.
+func (b *belief) addTo(mean []float64, p float64) {
+	for i, w := range b.w {
+		mean[i] += p * w
+	}
+}
+
+// reportGain sets gain = ηz.
+func (b *belief) reportGain(gain []float64, eta float64) {
+	for i, z := range b.z {
+		gain[i] = eta * z
+	}
+}

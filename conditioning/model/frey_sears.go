@@ -1,0 +1,35 @@
+package model
+
+import (
+	"math"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+)
+
+// FreySears is our simplification of Frey and Sears's model, and stands for the
+// theories in which pairing raises salience. Their equations were not available
+// to us, and it has nothing of their catastrophe rule. For each present cue,
+// from values before the trial:
+//
+//	V ← V + α·β·D·x
+//	α ← α + θ·(|V| − α)
+type FreySears struct {
+	Alpha   float64 `min:"0" range:"0,1"` // the starting salience
+	AlphaOf conditioning.PerCue
+	BetaOn  *float64 `default:"1" min:"0" range:"0,1"`
+	BetaOff *float64 `default:"1" min:"0" range:"0,1"`
+	Theta   float64  `max:"1" min:"0"`
+}
+
+// Start implements [conditioning.Model].
+func (m FreySears) Start(s *conditioning.State) conditioning.Learner {
+	alpha, b := s.Salience(m.Alpha, m.AlphaOf), newBetas(m.BetaOn, m.BetaOff)
+	return func(t conditioning.Trial) {
+		d := t.Outcome - s.Predict(t)
+		for _, c := range t.Cues {
+			i, strength := c.Index, math.Abs(s.V[c.Index])
+			s.V[i] += alpha[i] * b.on(t) * d * c.Intensity
+			alpha[i] += m.Theta * (strength - alpha[i])
+		}
+	}
+}

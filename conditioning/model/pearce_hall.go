@@ -1,0 +1,69 @@
+package model
+
+import (
+	"math"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+)
+
+// PearceHall attends to the cues that have been followed by surprise. A weight
+// is excitation less inhibition, V = E − I. For each present cue, with S its
+// fixed Intensity parameter:
+//
+//	E ← E + S·βe·α·λ·x       if D ≥ 0
+//	I ← I + S·βi·α·|D|·x     if D < 0
+//	α ← γ·|D| + (1 − γ)·α
+//
+// γ = 1 is Pearce and Hall's rule, and γ < 1 that of Pearce, Kaye and Hall, in
+// the form that PALMS runs. It records "excitation" and "inhibition".
+type PearceHall struct {
+	Alpha       float64 `min:"0" range:"0,1"` // the starting salience
+	AlphaOf     conditioning.PerCue
+	Intensity   *float64 `default:"1" min:"0" range:"0,1"`
+	IntensityOf conditioning.PerCue
+	BetaE       *float64 `default:"1" min:"0" range:"0,1"`
+	BetaI       *float64 `default:"1" min:"0" range:"0,1"`
+	Gamma       *float64 `default:"1" max:"1" min:"0"`
+}
+
+// Start implements [conditioning.Model].
+func (m PearceHall) Start(s *conditioning.State) conditioning.Learner {
+	alpha, intensity := s.Salience(m.Alpha, m.AlphaOf), s.PerCue(or(m.Intensity, 1), m.IntensityOf)
+	links, gamma := newOpponents(s, m.BetaE, m.BetaI), or(m.Gamma, 1)
+	return func(t conditioning.Trial) {
+		d := t.Outcome - s.Predict(t)
+		for _, c := range t.Cues {
+			i := c.Index
+			if rate := intensity[i] * alpha[i] * c.Intensity; d >= 0 {
+				links.excite(i, rate*t.Outcome)
+			} else {
+				links.inhibit(i, rate*-d)
+			}
+			alpha[i] = gamma*math.Abs(d) + (1-gamma)*alpha[i]
+		}
+	}
+}
+
+// opponents keeps each weight as excitation less inhibition.
+type opponents struct {
+	v, e, i      []float64
+	betaE, betaI float64
+}
+
+func newOpponents(s *conditioning.State, betaE, betaI *float64) *opponents {
+	o := &opponents{s.V, s.Vector("excitation"), s.Vector("inhibition"), or(betaE, 1), or(betaI, 1)}
+	for cue, v := range s.V {
+		o.e[cue], o.i[cue] = max(v, 0), max(-v, 0)
+	}
+	return o
+}
+
+func (o *opponents) excite(cue int, by float64) {
+	o.e[cue] += o.betaE * by
+	o.v[cue] = o.e[cue] - o.i[cue]
+}
+
+func (o *opponents) inhibit(cue int, by float64) {
+	o.i[cue] += o.betaI * by
+	o.v[cue] = o.e[cue] - o.i[cue]
+}

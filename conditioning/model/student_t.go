@@ -1,0 +1,43 @@
+package model
+
+import (
+	"errors"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+)
+
+// StudentT is our choice for Gordon's non-Gaussian noise: a [Kalman] filter
+// that trusts an outcome less the more it surprises. With v = xᵀΣx, it starts
+// from a trust of u = 1 and repeats ten times
+//
+//	f = (noise/u)/(noise/u + v)
+//	u = (ν + 1)/(ν + (f²D² + f·v)/noise)
+//
+// and then takes the Kalman step with noise/u for the noise. As ν grows it
+// becomes the Kalman filter. It records "covariance", "gain" and "trust".
+type StudentT struct {
+	Prior float64 `min:"0" range:"0,100"`
+	Drift float64 `min:"0" range:"0,10"`
+	Noise float64 `min:"0" range:"0,100"`
+	Nu    float64 `min:"0" range:"1,100"` // degrees of freedom
+}
+
+// Start implements [conditioning.Model].
+func (m StudentT) Start(s *conditioning.State) conditioning.Learner {
+	if m.Nu == 0 {
+		s.Fail(errors.New("parameter nu is 0; it must be above 0"))
+	}
+	v := variances{m.Prior, m.Drift, m.Noise}
+	b := v.recorded(s)
+	gain, trust := s.ReportVector("gain"), s.Report("trust")
+	return func(t conditioning.Trial) {
+		d, spread := b.discrepancy(t), b.spread(t)
+		*trust = 1
+		for range 10 {
+			f := v.noise / (v.noise + spread**trust)
+			*trust = (m.Nu + 1) / (m.Nu + (f*f*d*d+f*spread)/v.noise)
+		}
+		b.reportGain(gain, b.correct(s, t, variances{drift: v.drift, noise: v.noise / *trust}))
+		b.drift(v)
+	}
+}
