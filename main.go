@@ -3,14 +3,20 @@
 package main
 
 import (
+	"embed"
 	"fmt"
 	"os"
 
 	"github.com/go-pavlov/pavlov/cmd"
 )
 
+// source is what "pavlov init" copies into a workspace.
+//
+//go:embed go.mod go.sum LICENSE conditioning kernelext internal/atomicfile notebooks
+var source embed.FS
+
 func main() {
-	if err := cmd.New().Execute(); err != nil {
+	if err := cmd.New(source).Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "pavlov:", err)
 		os.Exit(1)
 	}

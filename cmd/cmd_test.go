@@ -12,7 +12,7 @@ import (
 
 func pavlov(args ...string) (string, error) {
 	var out strings.Builder
-	c := cmd.New()
+	c := cmd.New(os.DirFS("testdata/none"))
 	c.SetArgs(args)
 	c.SetOut(&out)
 	err := c.Execute()

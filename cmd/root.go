@@ -1,10 +1,19 @@
 // Package cmd wires the pavlov command's flags to the library.
 package cmd
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
 
-// New returns the pavlov command. It returns errors and leaves printing them to the caller.
-func New() *cobra.Command {
+	"github.com/spf13/cobra"
+)
+
+// New returns the pavlov command, given the source tree that workspaces are made
+// from. It returns errors and leaves printing them to the caller.
+func New(source fs.FS) *cobra.Command {
 	root := &cobra.Command{
 		Use:               "pavlov",
 		Short:             "Simulate theories of classical conditioning",
@@ -12,6 +21,12 @@ func New() *cobra.Command {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(runCommand(), simulateCommand(), modelsCommand())
+	root.AddCommand(runCommand(), labCommand(), initCommand(source), kernelCommand(), simulateCommand(), modelsCommand())
 	return root
+}
+
+// untilStopped returns a context that ends on a request to terminate, or on
+// one of the other signals, so that a command can clean up first.
+func untilStopped(cmd *cobra.Command, others ...os.Signal) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), append(others, syscall.SIGTERM, syscall.SIGHUP)...)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"syscall"
 	"time"
@@ -34,7 +33,7 @@ func runCommand() *cobra.Command {
 			}
 			batch.Paths = paths
 			showProgress(cmd, &batch)
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			ctx, stop := untilStopped(cmd, os.Interrupt, syscall.SIGPIPE)
 			defer stop()
 			if err := batch.Run(ctx); err != nil {
 				return err

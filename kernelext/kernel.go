@@ -53,17 +53,22 @@ func display(d pipe.Display) {
 
 func (k *kernel) flush() error {
 	k.flushes++
-	request := pipe.CommValue{Address: pipe.SyncAddress, Value: k.flushes}
-	if err := k.to.Encode(pipe.Display{Data: map[string]any{pipe.CommKey: request}}); err != nil {
-		return fmt.Errorf("cannot reach the kernel: %w", err)
+	_, err := k.ask(pipe.SyncAddress, k.flushes, pipe.AckAddress)
+	return err
+}
+
+// ask sends a value to an address, and waits for the value that comes back at another.
+func (k *kernel) ask(address string, value any, replyAddress string) (any, error) {
+	if err := k.to.Encode(pipe.Display{Data: map[string]any{pipe.CommKey: pipe.CommValue{Address: address, Value: value}}}); err != nil {
+		return nil, fmt.Errorf("cannot reach the kernel: %w", err)
 	}
 	for {
 		var reply pipe.CommValue
 		if err := k.from.Decode(&reply); err != nil {
-			return fmt.Errorf("cannot hear the kernel: %w", err)
+			return nil, fmt.Errorf("cannot hear the kernel: %w", err)
 		}
-		if reply.Address == pipe.AckAddress && reply.Value == request.Value {
-			return nil
+		if reply.Address == replyAddress {
+			return reply.Value, nil
 		}
 	}
 }

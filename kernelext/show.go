@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/go-pavlov/pavlov/kernelext/figure"
+	"github.com/go-pavlov/pavlov/kernelext/internal/picture"
 	"github.com/go-pavlov/pavlov/kernelext/internal/pipe"
-	"github.com/go-pavlov/pavlov/kernelext/render"
 )
 
 // Show displays each item in the richest form it has: a [figure.Figure] or a
-// [*render.Drawing] as an image, [Markdown] typeset, anything with a method
+// drawing from package render as an image, [figure.Frames] with sliders,
+// [Markdown] typeset, anything with a method
 //
 //	Table() [][]string
 //
@@ -22,11 +23,13 @@ func Show(items ...fmt.Stringer) {
 		}
 		switch item := item.(type) {
 		case figure.Figure:
-			showDrawing(Must(render.Draw(item)))
+			showPicture(draw(item)[0])
 		case *figure.Figure:
 			Show(*item)
-		case *render.Drawing:
-			showDrawing(item)
+		case figure.Frames:
+			showFrames(item)
+		case picture.Drawing:
+			showPicture(Must(picture.Of(item, true)))
 		case Markdown:
 			display(pipe.Display{Data: map[string]any{"text/markdown": string(item), "text/plain": string(item)}})
 		case tabular:
@@ -42,16 +45,23 @@ type Markdown string
 
 func (m Markdown) String() string { return string(m) }
 
-// showDrawing sends PNG beside SVG because JupyterLab shows no SVG in a
+func draw(figures ...figure.Figure) []picture.Picture {
+	return Must(picture.Draw(figures, func(request []byte) ([]byte, error) {
+		k := Must(connect())
+		k.Lock()
+		defer k.Unlock()
+		reply, err := k.ask(pipe.DrawAddress, request, pipe.DrawAddress)
+		answer, _ := reply.([]byte)
+		return answer, err
+	}))
+}
+
+// showPicture sends PNG beside SVG because JupyterLab shows no SVG in a
 // notebook that is not yet trusted, such as a fresh clone.
-func showDrawing(d *render.Drawing) {
-	const pixelsPerPoint = 96.0 / 72
-	width, _ := d.Size()
+func showPicture(p picture.Picture) {
+	const pixelsPerInch = 96
 	display(pipe.Display{
-		Data: map[string]any{"image/svg+xml": string(Must(d.SVG())), "image/png": Must(d.PNG()), "text/plain": d.String()},
-		Metadata: map[string]any{
-			"alt":       d.String(),
-			"image/png": map[string]any{"alt": d.String(), "width": int(width * pixelsPerPoint)},
-		},
+		Data:     map[string]any{"image/svg+xml": p.SVG, "image/png": p.PNG, "text/plain": p.Alt},
+		Metadata: map[string]any{"alt": p.Alt, "image/png": map[string]any{"alt": p.Alt, "width": int(p.Inches * pixelsPerInch)}},
 	})
 }

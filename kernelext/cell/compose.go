@@ -14,10 +14,10 @@ import (
 	"golang.org/x/tools/imports"
 )
 
-// compose writes the program, with the imports that it needs. goimports is
-// asked only for the packages that no cell has imported, and is not allowed to
-// reformat the code, so that lines stay where the user typed them.
-func (e *Engine) compose(all declarations, main string) (string, error) {
+// compose writes the program with the imports that it needs, and lists them.
+// find is asked only for the packages that no cell has imported. The code is
+// not reformatted, so that lines stay where the user typed them.
+func compose(all declarations, main string, find func(name string, symbols []string) (string, error)) (code string, paths []string, err error) {
 	var head, body strings.Builder
 	for _, d := range all {
 		if d.kind != token.IMPORT {
@@ -27,25 +27,26 @@ func (e *Engine) compose(all declarations, main string) (string, error) {
 	body.WriteString(main)
 	missing, err := packagesUsed(body.String())
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	for _, d := range all {
-		if key := d.names[0].key; d.kind == token.IMPORT && (len(missing[key]) > 0 || strings.Contains(key, " ")) {
+		if key := d.names[0].key; d.kind == token.IMPORT && (len(missing[key]) > 0 || strings.Contains(key, " ") || d.path == "C") {
 			head.WriteString(d.text + "\n")
+			paths = append(paths, d.path)
 			delete(missing, key)
 		}
 	}
-	found := ""
+	code = "package main\n"
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
-		path, err := e.findPackage(name, missing[name])
+		path, err := find(name, missing[name])
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if path != "" {
-			found += fmt.Sprintf("import %s %q\n", name, path)
+			code, paths = code+fmt.Sprintf("import %s %q\n", name, path), append(paths, path)
 		}
 	}
-	return "package main\n" + found + head.String() + body.String(), nil
+	return code + head.String() + body.String(), paths, nil
 }
 
 // packagesUsed returns the undeclared x of each x.Y in the code, with its Ys.
@@ -65,13 +66,16 @@ func packagesUsed(code string) (map[string][]string, error) {
 	return used, nil
 }
 
-// findPackage returns the path of a package of that name with those symbols.
+// findPackage asks goimports for a package of that name with those symbols.
 // If there is none it returns "", and leaves the compiler to say so.
 func (e *Engine) findPackage(name string, symbols []string) (string, error) {
-	slices.Sort(symbols)
-	uses := "package main\nvar _ = " + name + "." + strings.Join(slices.Compact(symbols), "\nvar _ = "+name+".")
-	if path, known := e.resolved[uses]; known {
-		return path, nil
+	uses := "package main\n"
+	for _, symbol := range symbols {
+		uses += "var _ = " + name + "." + symbol + "\n"
+	}
+	known := e.resolved[name+"."+symbols[0]]
+	if known != "" && !slices.ContainsFunc(symbols, func(symbol string) bool { return e.resolved[name+"."+symbol] != known }) {
+		return known, nil
 	}
 	fixed, err := imports.Process(filepath.Join(e.root, "imports.go"), []byte(uses), nil)
 	if err != nil {
@@ -81,6 +85,9 @@ func (e *Engine) findPackage(name string, symbols []string) (string, error) {
 	if err != nil || len(file.Imports) == 0 {
 		return "", err
 	}
-	e.resolved[uses], err = strconv.Unquote(file.Imports[0].Path.Value)
-	return e.resolved[uses], err
+	path, err := strconv.Unquote(file.Imports[0].Path.Value)
+	for _, symbol := range symbols {
+		e.resolved[name+"."+symbol] = path
+	}
+	return path, err
 }

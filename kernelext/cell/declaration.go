@@ -34,7 +34,7 @@ type declarations []declaration
 func parse(c source) (all declarations, main string, err error) {
 	p := cellParser{files: token.NewFileSet(), cell: c.number}
 	p.text = "package main\n//line " + pipe.CellFile(c.number) + ":1:1\n" + c.code
-	file, err := parser.ParseFile(p.files, "", p.text, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(p.files, "", p.text, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		if !strings.Contains(c.code, "func main()") && strings.Contains(err.Error(), "expected declaration") {
 			err = fmt.Errorf("%w; statements go after a line that holds only %%%%", err)
@@ -63,10 +63,20 @@ type cellParser struct {
 }
 
 // cut makes a declaration of a node's text, after a keyword if it lacks its own.
-func (p cellParser) cut(kind token.Token, keyword string, node ast.Node, idents ...*ast.Ident) declaration {
+func (p cellParser) cut(kind token.Token, keyword string, doc *ast.CommentGroup, node ast.Node, idents ...*ast.Ident) declaration {
 	from, to := p.files.Position(node.Pos()), p.files.Position(node.End())
 	prefix := fmt.Sprintf("//line %s:%d:1\n%s", pipe.CellFile(p.cell), from.Line, keyword)
+	if doc != nil {
+		for _, comment := range slices.Backward(doc.List) {
+			if !strings.HasPrefix(comment.Text, "//line ") {
+				prefix = comment.Text + "\n" + prefix
+			}
+		}
+	}
 	d := declaration{kind: kind, text: prefix + p.text[from.Offset:to.Offset]}
+	if strings.HasPrefix(p.text[to.Offset:], cursorMark) {
+		d.text += cursorMark
+	}
 	for _, ident := range idents {
 		key := ident.Name
 		if key == "_" {
@@ -78,7 +88,7 @@ func (p cellParser) cut(kind token.Token, keyword string, node ast.Node, idents 
 }
 
 func (p cellParser) function(f *ast.FuncDecl) declaration {
-	d := p.cut(token.FUNC, "", f, f.Name)
+	d := p.cut(token.FUNC, "", f.Doc, f, f.Name)
 	switch {
 	case f.Recv.NumFields() > 0:
 		for n := range ast.Preorder(f.Recv.List[0].Type) { // past any * and before any [T]
@@ -96,25 +106,26 @@ func (p cellParser) function(f *ast.FuncDecl) declaration {
 func (p cellParser) general(g *ast.GenDecl) declarations {
 	var all declarations
 	var constants []*ast.Ident
+	doc := func(own *ast.CommentGroup) *ast.CommentGroup { return cmp.Or(own, g.Doc) }
 	for _, spec := range g.Specs {
 		switch spec := spec.(type) {
 		case *ast.ImportSpec:
-			d := p.cut(g.Tok, "import ", spec)
+			d := p.cut(g.Tok, "import ", doc(spec.Doc), spec)
 			d.path, _ = strconv.Unquote(spec.Path.Value) // the parser has checked it
 			d.names = []name{{key: importKey(spec.Name, d.path)}}
 			all = append(all, d)
 		case *ast.TypeSpec:
-			all = append(all, p.cut(g.Tok, "type ", spec, spec.Name))
+			all = append(all, p.cut(g.Tok, "type ", doc(spec.Doc), spec, spec.Name))
 		case *ast.ValueSpec:
 			if g.Tok == token.VAR {
-				all = append(all, p.cut(g.Tok, "var ", spec, spec.Names...))
+				all = append(all, p.cut(g.Tok, "var ", doc(spec.Doc), spec, spec.Names...))
 			} else {
 				constants = append(constants, spec.Names...)
 			}
 		}
 	}
 	if len(constants) > 0 { // a block stays whole, for iota's sake
-		all = append(all, p.cut(g.Tok, "", g, constants...))
+		all = append(all, p.cut(g.Tok, "", g.Doc, g, constants...))
 	}
 	return all
 }

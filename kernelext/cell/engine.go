@@ -43,15 +43,18 @@ type Engine struct {
 	memory   declarations
 	goFlags  []string
 	autoGet  bool
-	resolved map[string]string // import paths that goimports found, by package name
+	resolved map[string]string // import paths that goimports found, by "name.Symbol"
+	standard []string          // the standard library, once listed
+	packages packageCache
+	artist   *artist
 }
 
 // New makes an engine, which must be closed.
 func New(ctx context.Context, config Config) (*Engine, error) {
-	if errUnsupported != nil {
-		return nil, errUnsupported
+	err := Supported()
+	if err != nil {
+		return nil, err
 	}
-	var err error
 	if config.Dir, err = filepath.Abs(config.Dir); err != nil {
 		return nil, err
 	}
@@ -68,8 +71,11 @@ func New(ctx context.Context, config Config) (*Engine, error) {
 	return e, nil
 }
 
-// Close removes the engine's temporary files.
-func (e *Engine) Close() error { return os.RemoveAll(e.root) }
+// Close ends the engine's processes and removes its temporary files.
+func (e *Engine) Close() error {
+	e.dismissArtist()
+	return os.RemoveAll(e.root)
+}
 
 func (e *Engine) moduleDir() string { return filepath.Join(e.root, "module") }
 
@@ -91,7 +97,7 @@ func (e *Engine) Execute(ctx context.Context, number int, source string, out Sin
 	if err != nil {
 		return err
 	}
-	x := &execution{Engine: e, out: out}
+	x := &execution{Engine: e, out: &limited{Sink: out, sizes: map[string]int{}}}
 	for _, cmd := range c.commands {
 		if err := x.command(ctx, cmd); err != nil {
 			return fmt.Errorf("cell %d, line %d: %w", number, cmd.line, err)
@@ -133,13 +139,12 @@ func (x *execution) runCode(ctx context.Context, c source) error {
 		return err
 	}
 	merged := x.memory.merge(added)
-	program, err := x.build(ctx, merged, main)
-	if err != nil {
+	if err := x.build(ctx, merged, main); err != nil {
 		return err
 	}
 	x.memory = merged // kept even if the run fails
 	if x.test && len(x.args) == 0 {
 		x.args = added.testArguments()
 	}
-	return x.runProgram(ctx, program)
+	return x.runProgram(ctx)
 }

@@ -1,6 +1,9 @@
 package cell
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // A process is a command to be run in a process group of its own.
 type process struct {
@@ -9,4 +12,5 @@ type process struct {
 	args    []string
 	timeout time.Duration // 0 means none
 	pipeDir string        // where to make the display pipes; "" for none
+	draw    func(ctx context.Context, request []byte) ([]byte, error)
 }

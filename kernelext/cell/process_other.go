@@ -7,6 +7,9 @@ import (
 	"errors"
 )
 
-var errUnsupported = errors.New("notebooks need named pipes and bash: on Windows, run pavlov under WSL")
+// Supported returns an error on a system where cells cannot run.
+func Supported() error {
+	return errors.New("notebooks need named pipes and bash: on Windows, run pavlov under WSL")
+}
 
-func (process) run(context.Context, Sink) error { return errUnsupported }
+func (process) run(context.Context, Sink) error { return Supported() }

@@ -18,10 +18,12 @@ import (
 	"github.com/go-pavlov/pavlov/kernelext/internal/pipe"
 )
 
-var errUnsupported error
+// Supported returns an error on a system where cells cannot run.
+func Supported() error { return nil }
 
-// grace is how long an interrupted process has before it is killed.
-const grace = 5 * time.Second
+// grace is how long an interrupted process has before it is killed. Jupyter
+// itself waits little longer for a kernel to shut down.
+const grace = 2 * time.Second
 
 // run waits for the process, then kills whatever it left running.
 func (p process) run(ctx context.Context, out Sink) error {
@@ -46,7 +48,7 @@ func (p process) run(ctx context.Context, out Sink) error {
 	defer output.close()
 	finish := func() {}
 	if p.pipeDir != "" {
-		if finish, err = p.servePipes(cmd, output, stop); err != nil {
+		if finish, err = p.servePipes(ctx, cmd, output, stop); err != nil {
 			return err
 		}
 	}
@@ -59,7 +61,7 @@ func (p process) run(ctx context.Context, out Sink) error {
 }
 
 // servePipes gives cmd its display pipes and answers them until finish is called.
-func (p process) servePipes(cmd *exec.Cmd, output *output, stop func(error)) (finish func(), err error) {
+func (p process) servePipes(ctx context.Context, cmd *exec.Cmd, output *output, stop func(error)) (finish func(), err error) {
 	dir, err := os.MkdirTemp(p.pipeDir, "pipes")
 	if err != nil {
 		return nil, err
@@ -80,7 +82,7 @@ func (p process) servePipes(cmd *exec.Cmd, output *output, stop func(error)) (fi
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if err := cmp.Or(readErr, writeErr, serve(reader, writer, output.display)); err != nil {
+		if err := cmp.Or(readErr, writeErr, p.serve(ctx, reader, writer, output.display)); err != nil {
 			stop(err)
 		}
 	}()

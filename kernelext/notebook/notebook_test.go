@@ -77,20 +77,13 @@ func TestReadRefuses(t *testing.T) {
 	}
 }
 
-func TestRecorderMergesUpdatesAndLimits(t *testing.T) {
+func TestRecorderMergesTextAndUpdates(t *testing.T) {
 	r := &recorder{places: map[string]int{}}
-	show := func(id, text string) error {
-		return r.Display(cell.Display{DisplayID: id, Data: map[string]any{"text/plain": text}})
+	for _, text := range []string{"1", "2"} {
+		MustDo(r.Display(cell.Display{DisplayID: "bar", Data: map[string]any{"text/plain": text}}))
+		r.Stream("stdout", text)
 	}
-	MustDo(show("bar", "1"))
-	for range 3000 {
-		r.Stream("stdout", strings.Repeat("x", 1000))
+	if len(r.outputs) != 2 || r.outputs[0].Data.Text("text/plain") != "2" || r.outputs[1].Text != "12" {
+		t.Errorf("got %s", encode(r.outputs))
 	}
-	MustDo(show("bar", "2"))
-	if len(r.outputs) != 2 || r.outputs[0].Data.Text("text/plain") != "2" || len(r.outputs[1].Text) > maxStreamBytes+100 {
-		t.Fatalf("%d outputs", len(r.outputs))
-	}
-	Contains(t, string(r.outputs[1].Text[maxStreamBytes:]), "left out")
-	r.shown = maxDisplayBytes
-	Refused(t, show("", "more"), "limit")
 }

@@ -2,7 +2,6 @@ package notebook
 
 import (
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/go-pavlov/pavlov/kernelext/cell"
@@ -38,32 +37,16 @@ func (o Output) Claim() (Claim, bool) {
 	return Claim{fields.Text(pipe.TextKey), fields.Text(pipe.VerdictKey), strings.Split(fields.Text(pipe.EvidenceKey), "\n")}, true
 }
 
-// What one cell may show. Text past the limit is dropped; displays past theirs stop the cell.
-const (
-	maxStreamBytes  = 1 << 20
-	maxDisplayBytes = 64 << 20
-)
-
 // A recorder is the [cell.Sink] that builds a cell's outputs.
 type recorder struct {
-	outputs  []Output
-	open     strings.Builder // the text of the last output, if it is a stream
-	streamed int
-	sizes    []int          // of each output's data
-	shown    int            // their sum
-	places   map[string]int // in outputs, by display id
+	outputs []Output
+	open    strings.Builder // the text of the last output, if it is a stream
+	places  map[string]int  // in outputs, by display id
 }
 
 func (r *recorder) Stream(name, text string) {
-	room := maxStreamBytes - r.streamed
-	if room < 0 {
-		return
-	}
-	if r.streamed += len(text); len(text) > room {
-		text = text[:room] + "\n[The rest of this cell's text is left out.]\n"
-	}
 	if n := len(r.outputs); n == 0 || r.outputs[n-1].Name != name {
-		r.outputs, r.sizes = append(r.outputs, Output{Type: "stream", Name: name}), append(r.sizes, 0)
+		r.outputs = append(r.outputs, Output{Type: "stream", Name: name})
 		r.open.Reset()
 	}
 	r.open.WriteString(text)
@@ -71,28 +54,23 @@ func (r *recorder) Stream(name, text string) {
 }
 
 func (r *recorder) Display(d cell.Display) error {
-	o, size := Output{Type: "display_data", Data: Object{}, Metadata: Object{}}, 100
+	o := Output{Type: "display_data", Data: Object{}, Metadata: Object{}}
 	for mime, value := range d.Data {
 		if text, ok := value.(string); ok && (strings.HasPrefix(mime, "text/") || mime == "image/svg+xml") {
 			value = Text(text)
 		}
 		o.Data[mime] = encode(value)
-		size += len(o.Data[mime])
 	}
 	for key, value := range d.Metadata {
 		o.Metadata[key] = encode(value)
 	}
-	i, update := r.places[d.DisplayID]
-	if !update {
-		i = len(r.outputs)
-		r.outputs, r.sizes = append(r.outputs, o), append(r.sizes, 0)
+	if i, update := r.places[d.DisplayID]; update {
+		r.outputs[i] = o
+		return nil
 	}
 	if d.DisplayID != "" {
-		r.places[d.DisplayID] = i
+		r.places[d.DisplayID] = len(r.outputs)
 	}
-	r.shown += size - r.sizes[i]
-	if r.outputs[i], r.sizes[i] = o, size; r.shown > maxDisplayBytes {
-		return errors.New("stopped after showing 64 MiB, the limit for one cell")
-	}
+	r.outputs = append(r.outputs, o)
 	return nil
 }

@@ -32,7 +32,7 @@ func (n *Notebook) Run(ctx context.Context, config cell.Config, progress func(do
 		err := engine.Execute(ctx, i+1, c.Source, out)
 		c.Count, c.Outputs = new(done+1), out.outputs
 		if err != nil {
-			c.Outputs = append(c.Outputs, Output{Type: "error", ErrorName: "Error", Error: err.Error(), Traceback: strings.Split(err.Error(), "\n")})
+			c.Outputs = append(c.Outputs, Output{Type: "error", ErrorName: "Error", Error: err.Error(), Traceback: cell.Traceback(err)})
 			return err
 		}
 	}

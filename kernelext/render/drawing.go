@@ -39,10 +39,34 @@ type Drawing struct {
 
 // Draw lays a figure out.
 func Draw(f figure.Figure) (*Drawing, error) {
-	if err := validate(f); err != nil {
+	drawings, err := DrawAll([]figure.Figure{f})
+	if err != nil {
 		return nil, err
 	}
-	d := &Drawing{figure: f, legend: &legend{}, columns: min(cmp.Or(f.Columns, defaultColumns(len(f.Panels))), len(f.Panels))}
+	return drawings[0], nil
+}
+
+// DrawAll lays out the frames of an animation, which share ranges and colours
+// as the panels of one figure do.
+func DrawAll(figures []figure.Figure) ([]*Drawing, error) {
+	drawings, panels, colours := make([]*Drawing, len(figures)), make([][]*panel, len(figures)), map[string]int{}
+	for i, f := range figures {
+		if err := validate(f); err != nil {
+			return nil, err
+		}
+		drawings[i], panels[i] = newDrawing(f, &legend{colours: colours})
+	}
+	shareRanges(slices.Concat(panels...))
+	for i, d := range drawings {
+		if err := d.finish(panels[i]); err != nil {
+			return nil, err
+		}
+	}
+	return drawings, nil
+}
+
+func newDrawing(f figure.Figure, key *legend) (*Drawing, []*panel) {
+	d := &Drawing{figure: f, legend: key, columns: min(cmp.Or(f.Columns, defaultColumns(len(f.Panels))), len(f.Panels))}
 	d.width = vg.Length(cmp.Or(f.Width, min(max(6.5, 3*float64(d.columns)), 12))) * vg.Inch
 	panels := make([]*panel, len(f.Panels))
 	for i, p := range f.Panels {
@@ -51,8 +75,12 @@ func Draw(f figure.Figure) (*Drawing, error) {
 		}
 		panels[i] = newPanel(p, d.legend)
 	}
-	shareRanges(panels)
-	omitted := 0
+	return d, panels
+}
+
+// finish makes the plots, once their ranges are settled, and sizes the drawing.
+func (d *Drawing) finish(panels []*panel) error {
+	f, omitted := d.figure, 0
 	for _, p := range panels {
 		d.Plots = append(d.Plots, p.plot())
 		d.colourBars = append(d.colourBars, p.colourBar)
@@ -70,9 +98,9 @@ func Draw(f figure.Figure) (*Drawing, error) {
 		d.height = d.panelHeight()*vg.Length(d.rows()) + d.trimmings()
 	}
 	if d.height-d.trimmings() < vg.Length(d.rows())*0.9*vg.Inch || d.width < vg.Length(d.columns)*vg.Inch {
-		return nil, errors.New("the figure is too small for its panels: make it larger, or set Columns")
+		return errors.New("the figure is too small for its panels: make it larger, or set Columns")
 	}
-	return d, nil
+	return nil
 }
 
 // withoutRepeats drops the title and phase labels that the panel above already shows.
@@ -141,8 +169,10 @@ func (d *Drawing) trimmings() vg.Length {
 // String returns the figure's description.
 func (d *Drawing) String() string { return d.figure.String() }
 
-// Size returns the drawing's width and height.
-func (d *Drawing) Size() (width, height vg.Length) { return d.width, d.height }
+// Size returns the drawing's width and height in inches.
+func (d *Drawing) Size() (width, height float64) {
+	return float64(d.width / vg.Inch), float64(d.height / vg.Inch)
+}
 
 func (d *Drawing) paint(canvas vg.Canvas) {
 	c := draw.NewCanvas(canvas, d.width, d.height)

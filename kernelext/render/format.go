@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"path/filepath"
 	"strings"
@@ -40,7 +42,8 @@ func (d *Drawing) Save(path string) error {
 	case ".svg":
 		data, err = d.SVG()
 	case ".png":
-		data, err = d.png(printDPI)
+		c := vgimg.NewWith(vgimg.UseWH(d.width, d.height), vgimg.UseDPI(printDPI))
+		data, err = d.encode(c, vgimg.PngCanvas{Canvas: c})
 	case ".pdf":
 		c := vgpdf.New(d.width, d.height)
 		data, err = d.encode(pdfCanvas{c}, c)
@@ -53,12 +56,13 @@ func (d *Drawing) Save(path string) error {
 	return atomicfile.Write(path, data)
 }
 
-// PNG returns the drawing at screen resolution.
-func (d *Drawing) PNG() ([]byte, error) { return d.png(pngDPI) }
-
-func (d *Drawing) png(dpi int) ([]byte, error) {
-	c := vgimg.NewWith(vgimg.UseWH(d.width, d.height), vgimg.UseDPI(dpi))
-	return d.encode(c, vgimg.PngCanvas{Canvas: c})
+// PNG returns the drawing at screen resolution, in 256 colours.
+func (d *Drawing) PNG() ([]byte, error) {
+	c := vgimg.NewWith(vgimg.UseWH(d.width, d.height), vgimg.UseDPI(pngDPI))
+	d.paint(c)
+	var b bytes.Buffer
+	err := png.Encode(&b, paletted(c.Image().(*image.RGBA)))
+	return b.Bytes(), err
 }
 
 // SVG returns the drawing with its description as the title.

@@ -30,9 +30,6 @@ type entry struct {
 }
 
 func (l *legend) pen(key string) pen {
-	if l.colours == nil {
-		l.colours = map[string]int{}
-	}
 	i, known := l.colours[key]
 	if !known {
 		i = len(l.colours)

@@ -24,6 +24,10 @@ const (
 	AckAddress  = "#gonbui/sync_ack"
 )
 
+// DrawAddress is where a cell that our engine built sends figures, as bytes, and
+// where the pictures come back.
+const DrawAddress = "#pavlov/draw"
+
 // Display goes from cell to kernel. gob matches its fields by name.
 type Display struct {
 	Data      map[string]any // by MIME type: []byte for PNG, else string

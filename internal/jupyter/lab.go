@@ -1,0 +1,115 @@
+package jupyter
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/go-pavlov/pavlov/kernelext/cell"
+)
+
+// A Lab is a session of JupyterLab.
+type Lab struct {
+	Dir  string   // the folder to open
+	GoNB bool     // use the real GoNB, not our kernel
+	Args []string // more arguments for JupyterLab
+	Log  io.Writer
+}
+
+// Run serves JupyterLab on localhost until ctx ends.
+func (l Lab) Run(ctx context.Context) error {
+	if err := cell.Supported(); err != nil {
+		return err
+	}
+	program, err := l.find(ctx)
+	if err != nil {
+		return err
+	}
+	args := []string{"--ServerApp.ip=localhost"}
+	if os.Geteuid() == 0 {
+		args = append(args, "--allow-root")
+	}
+	cmd := l.command(ctx, program, append(args, l.Args...)...)
+	cmd.Dir = l.Dir
+	if l.GoNB {
+		err = requireGoNB(ctx, filepath.Join(filepath.Dir(program), "jupyter-kernelspec"))
+	} else {
+		// Our notebooks ask for "gonb". A folder that only this session searches,
+		// and searches first, answers to that name and leaves the user's kernels alone.
+		var private string
+		if private, err = os.MkdirTemp("", "pavlov-lab-"); err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(private) }()
+		cmd.Env = append(os.Environ(), "JUPYTER_PATH="+strings.TrimSuffix(private+":"+os.Getenv("JUPYTER_PATH"), ":"))
+		_, err = writeKernelSpec(private, "gonb")
+	}
+	if err != nil {
+		return err
+	}
+	if err := cmd.Run(); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (l Lab) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = l.Log, l.Log, 15*time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // it then stops its kernels
+	return cmd
+}
+
+// find returns the JupyterLab on PATH, or else one in the user's cache, which it installs once.
+func (l Lab) find(ctx context.Context) (string, error) {
+	if program, err := exec.LookPath("jupyter-lab"); err == nil {
+		return program, nil
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	prefix := filepath.Join(cache, "pavlov", "jupyterlab")
+	program, finished := filepath.Join(prefix, "bin", "jupyter-lab"), filepath.Join(prefix, "installed")
+	if _, err := os.Stat(finished); err == nil {
+		return program, nil
+	}
+	for _, manager := range []string{"micromamba", "conda"} {
+		if _, err := exec.LookPath(manager); err != nil {
+			continue
+		}
+		_, _ = fmt.Fprintf(l.Log, "Installing JupyterLab into %s with %s. This happens once.\n", prefix, manager)
+		if err := os.RemoveAll(prefix); err != nil { // what an interrupted attempt left
+			return "", err
+		}
+		install := l.command(ctx, manager, "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "jupyterlab")
+		if err := install.Run(); err != nil {
+			return "", fmt.Errorf("%s could not install JupyterLab: %w", manager, err)
+		}
+		return program, os.WriteFile(finished, nil, 0o644)
+	}
+	return "", errors.New(`JupyterLab is not installed: run "pip install jupyterlab", or install micromamba or conda and pavlov will fetch it`)
+}
+
+func requireGoNB(ctx context.Context, kernelspec string) error {
+	listed, err := exec.CommandContext(ctx, kernelspec, "list", "--json").Output()
+	if err != nil {
+		return fmt.Errorf("cannot list Jupyter's kernels: %w", err)
+	}
+	var kernels struct{ Kernelspecs map[string]json.RawMessage }
+	if err := json.Unmarshal(listed, &kernels); err != nil {
+		return err
+	}
+	if kernels.Kernelspecs["gonb"] == nil {
+		return errors.New(`GoNB is not installed: run "gonb --install", or leave out --gonb`)
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+// Package picture turns figures into images for a notebook, in this process or
+// in the artist's.
+package picture
+
+import "errors"
+
+// A Picture is a drawn figure.
+type Picture struct {
+	SVG    string
+	PNG    []byte // left out of the frames of a sweep
+	Inches float64
+	Alt    string
+}
+
+// A Drawing is what [render.Drawing] has, so that this file need not import it.
+type Drawing interface {
+	SVG() ([]byte, error)
+	PNG() ([]byte, error)
+	Size() (width, height float64)
+	String() string
+}
+
+// Of encodes a drawing.
+func Of(d Drawing, withPNG bool) (p Picture, err error) {
+	svg, svgErr := d.SVG()
+	if withPNG {
+		p.PNG, err = d.PNG()
+	}
+	p.SVG, p.Alt = string(svg), d.String()
+	p.Inches, _ = d.Size()
+	return p, errors.Join(svgErr, err)
+}
+
+// A Reply is the artist's answer to a list of figures.
+type Reply struct {
+	Pictures []Picture
+	Err      string
+}
