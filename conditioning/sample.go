@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // A Sample holds one value for each subject that has one. Its summaries are
@@ -31,7 +31,7 @@ func (s Sample) scaled() (values []float64, scale float64) {
 // Mean returns the arithmetic mean.
 func (s Sample) Mean() float64 {
 	values, scale := s.scaled()
-	return stat.Mean(values, nil) * scale
+	return floats.Sum(values) / float64(len(values)) * scale
 }
 
 // Interval returns the 95% confidence interval of the mean, from Student's t.
@@ -41,9 +41,14 @@ func (s Sample) Interval() (low, high float64) {
 		return s.Mean(), s.Mean()
 	}
 	values, scale := s.scaled()
-	mean, sd := stat.MeanStdDev(values, nil)
 	n := float64(len(s))
-	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * sd / math.Sqrt(n)
+	mean, squares := floats.Sum(values)/n, 0.0
+	for _, x := range values {
+		squares += (x - mean) * (x - mean)
+	}
+	// This is t²/(n − 1). gonum/stat has t, but would bring LAPACK into every cell's link.
+	ratio := 1/mathext.InvRegIncBeta((n-1)/2, 0.5, 0.05) - 1
+	half := math.Sqrt(ratio * squares / n)
 	return max((mean-half)*scale, -math.MaxFloat64), min((mean+half)*scale, math.MaxFloat64)
 }
 

@@ -1,8 +1,8 @@
 package kernelext
 
 import (
-	"crypto/rand"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -20,7 +20,7 @@ func Progress(label string, total int) (step func()) {
 		mu    sync.Mutex
 		done  int
 		shown time.Time
-		id    = rand.Text() // GoNB remembers ids across cells, so each must be new
+		id    = fmt.Sprint("pavlov-", rand.Uint64()) // GoNB remembers ids across cells, so each must be new
 	)
 	update := func() {
 		text := fmt.Sprintf("%s: %d of %d", label, done, total)

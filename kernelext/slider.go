@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"html"
 	"strings"
@@ -19,7 +18,7 @@ import (
 const slide = `const box = this.closest('[data-frames]');
 this.nextElementSibling.textContent = this.dataset.values.split(' ')[this.value];
 box.frames ??= new Response(new Blob([Uint8Array.from(atob(box.dataset.frames), c => c.charCodeAt(0))])
-  .stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  .stream().pipeThrough(new DecompressionStream('gzip'))).text().then(all => all.split('\0'));
 box.frames.then(frames => {
   let i = 0;
   for (const s of box.querySelectorAll('input')) i = i * (+s.max + 1) + +s.value;
@@ -34,9 +33,7 @@ func showFrames(f figure.Frames) {
 	}
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
-	encoder := json.NewEncoder(zipper)
-	encoder.SetEscapeHTML(false)
-	MustDo(encoder.Encode(svgs))
+	Must(zipper.Write([]byte(strings.Join(svgs, "\x00"))))
 	MustDo(zipper.Close())
 
 	sliders, first := "", 0

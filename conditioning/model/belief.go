@@ -43,7 +43,7 @@ func (v variances) recorded(s *conditioning.State) *belief {
 func (v variances) fresh(n int, spare *belief) *belief {
 	b := spare
 	if b == nil {
-		b = &belief{make([]float64, n), slices.Collect(slices.Chunk(make([]float64, n*n), max(n, 1))), make([]float64, n)}
+		b = &belief{make([]float64, n), newMatrix(n), make([]float64, n)}
 	}
 	clear(b.w)
 	for i, row := range b.sigma {
@@ -51,6 +51,10 @@ func (v variances) fresh(n int, spare *belief) *belief {
 		row[i] = v.prior
 	}
 	return b
+}
+
+func newMatrix(n int) [][]float64 {
+	return slices.Collect(slices.Chunk(make([]float64, n*n), max(n, 1)))
 }
 
 // discrepancy returns λ − w·x.

@@ -3,10 +3,7 @@ package model
 import (
 	"math"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/go-pavlov/pavlov/conditioning"
 )
@@ -48,19 +45,22 @@ func (m WhiteningNetwork) Start(s *conditioning.State) conditioning.Learner {
 func (m WhiteningNetwork) start(s *conditioning.State, damping float64) conditioning.Learner {
 	n := len(s.V)
 	lateral, z := s.Matrix("lateral"), s.ReportVector("whitened")
-	a, x, settle := make([]float64, n*n), make([]float64, n), newSolver(n)
+	a, scratch, x := newMatrix(n), newMatrix(n), make([]float64, n)
 	for i := range n {
-		a[i*n+i] = 1
+		a[i][i] = 1
 	}
 	return func(t conditioning.Trial) {
 		clear(x)
 		for _, c := range t.Cues {
 			x[c.Index] = c.Intensity
 		}
-		settle(z, a, x)
+		for i, row := range a {
+			copy(scratch[i], row)
+		}
+		copy(z, x)
+		solve(scratch, z)
 		floats.AddScaled(s.V, m.Rate*(t.Outcome-s.Predict(t))/(1+damping*floats.Dot(x, z)), z)
-		for i := range n {
-			row := a[i*n:][:n]
+		for i, row := range a {
 			for j := range row {
 				row[j] = (1-m.Kappa)*row[j] + m.Kappa*x[i]*z[j]
 			}
@@ -73,17 +73,24 @@ func (m WhiteningNetwork) start(s *conditioning.State, damping float64) conditio
 	}
 }
 
-// newSolver returns a function that sets z = A⁻¹x, or to NaN if A is singular.
-func newSolver(n int) func(z, a, x []float64) {
-	lu, pivots := blas64.General{Rows: n, Cols: n, Stride: max(n, 1), Data: make([]float64, n*n)}, make([]int, n)
-	return func(z, a, x []float64) {
-		copy(lu.Data, a)
-		copy(z, x)
-		if !lapack64.Getrf(lu, pivots) {
-			floats.AddConst(math.NaN(), z)
-			return
+// solve turns x into A⁻¹x by Gaussian elimination, destroying A. If A is singular
+// the result is not finite. (LAPACK would add a tenth to every cell's build.)
+func solve(a [][]float64, x []float64) {
+	for k := range a {
+		for i := k + 1; i < len(a); i++ {
+			if math.Abs(a[i][k]) > math.Abs(a[k][k]) {
+				a[i], a[k], x[i], x[k] = a[k], a[i], x[k], x[i]
+			}
 		}
-		lapack64.Getrs(blas.NoTrans, lu, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: z}, pivots)
+		for i := k + 1; i < len(a); i++ {
+			if factor := a[i][k] / a[k][k]; factor != 0 {
+				floats.AddScaled(a[i][k:], -factor, a[k][k:])
+				x[i] -= factor * x[k]
+			}
+		}
+	}
+	for k := len(a) - 1; k >= 0; k-- {
+		x[k] = (x[k] - floats.Dot(a[k][k+1:], x[k+1:])) / a[k][k]
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 )
 
 const (
@@ -85,12 +85,10 @@ func (e *Engine) draw(ctx context.Context, request []byte) (answer []byte, err e
 	return answer, nil
 }
 
-// withArtistSources adds the package that only the artist imports, so that edits to it are noticed.
+// withArtistSources adds what only the artist is made of, so that edits to it are noticed.
 func withArtistSources(imports []string) []string {
-	for _, path := range imports {
-		if strings.HasPrefix(path, kernelextPath) {
-			return append(imports[:len(imports):len(imports)], kernelextPath+"/render")
-		}
+	if slices.Contains(imports, kernelextPath) {
+		return append(slices.Clip(imports), artistPath, kernelextPath+"/render")
 	}
 	return imports
 }

@@ -54,3 +54,14 @@ func ExampleOverlay() {
 	fmt.Println(figure.Overlay(curve.Titled("Fast"), curve.Titled("Slow")).Titled("Two rates"))
 	// Output: Two rates. V̄ against Trial, for Fast, Slow.
 }
+
+func TestSweeps(t *testing.T) {
+	frames := figure.Sweep2(figure.Vary("a", 1, 2), figure.Vary("b", 0.1, 0.2, 0.3), func(a, b float64) figure.Figure {
+		return figure.Plot("x", "y", figure.Line{X: []float64{a}, Y: []float64{b}})
+	})
+	if l := frames.Overlay().Panels[0].Lines[4]; l.Label != "a = 2, b = 0.2" || l.X[0] != 2 || l.Y[0] != 0.2 {
+		t.Errorf("the fifth line is %v", l)
+	}
+	Refused(t, figure.Sweep(figure.Vary("a", make([]float64, 401)...), nil).Err(), "401 frames")
+	Refused(t, figure.Sweep(figure.Vary("a", 7), func(float64) figure.Figure { return figure.Stack().YRange(1, 0) }).Overlay().Err, "at a = 7")
+}

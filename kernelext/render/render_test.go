@@ -228,3 +228,10 @@ func BenchmarkDraw(b *testing.B) {
 		})
 	}
 }
+
+func TestFramesHoldTheirAxesStill(t *testing.T) {
+	frames := Must(DrawAll([]figure.Figure{figure.Plot("x", "y", line(0, 1)), figure.Plot("x", "y", line(0, 5))}))
+	if a, b := frames[0].Plots[0].Y.Max, frames[1].Plots[0].Y.Max; a != b {
+		t.Errorf("the axes end at %v and %v", a, b)
+	}
+}

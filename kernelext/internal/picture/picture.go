@@ -2,7 +2,10 @@
 // in the artist's.
 package picture
 
-import "errors"
+import (
+	"errors"
+	"sync"
+)
 
 // A Picture is a drawn figure.
 type Picture struct {
@@ -12,7 +15,7 @@ type Picture struct {
 	Alt    string
 }
 
-// A Drawing is what [render.Drawing] has, so that this file need not import it.
+// A Drawing is what package render makes, described so that this file need not import it.
 type Drawing interface {
 	SVG() ([]byte, error)
 	PNG() ([]byte, error)
@@ -22,10 +25,12 @@ type Drawing interface {
 
 // Of encodes a drawing.
 func Of(d Drawing, withPNG bool) (p Picture, err error) {
-	svg, svgErr := d.SVG()
+	var raster sync.WaitGroup
 	if withPNG {
-		p.PNG, err = d.PNG()
+		raster.Go(func() { p.PNG, err = d.PNG() })
 	}
+	svg, svgErr := d.SVG()
+	raster.Wait()
 	p.SVG, p.Alt = string(svg), d.String()
 	p.Inches, _ = d.Size()
 	return p, errors.Join(svgErr, err)
