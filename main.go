@@ -12,7 +12,7 @@ import (
 
 // source is what "pavlov init" copies into a workspace.
 //
-//go:embed go.mod go.sum LICENSE conditioning internal/atomicfile notebooks
+//go:embed go.mod go.sum LICENSE conditioning internal/atomicfile internal/texttable notebooks
 //go:embed kernelext/*.go kernelext/figure kernelext/internal kernelext/render
 var source embed.FS
 

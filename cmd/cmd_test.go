@@ -1,6 +1,8 @@
 package cmd_test
 
 import (
+	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -63,4 +65,28 @@ func TestSimulateFailsWithNoOutput(t *testing.T) {
 			t.Errorf("%s printed %q", args, out)
 		}
 	}
+}
+
+func TestSimulateReadsPALMSFiles(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "x.rw")
+	MustDo(os.WriteFile(file, []byte("@alpha=0.5;beta=0.25\nG|A++\n"), 0o600))
+	Contains(t, Must(pavlov("simulate", "--file", file)), "G,1,1,2,weight,A,0.25\n")
+	Contains(t, Must(pavlov("simulate", "--file", file, "--set", "alpha=1")), "G,1,1,2,weight,A,0.5\n")
+	_, err := pavlov("simulate", "--file", file, "--model", "kalman")
+	Refused(t, err, "++")
+}
+
+func TestFit(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "data.csv")
+	MustDo(os.WriteFile(file, []byte("who,cue,us,y\na,A,1,0\na,A,1,.5\na,A,1,.75\na,A,1,.875\nb,A,1,NA\n"), 0o600))
+	fit := strings.Fields("fit --model rescorla-wagner --subject who --cues cue --outcome us --response y --set sigma=1 --data " + file)
+	var got struct {
+		N          int
+		NLL, AIC   float64
+		Parameters map[string]float64
+	}
+	MustDo(json.Unmarshal([]byte(Must(pavlov(append(fit, "--json")...))), &got))
+	nll := 2 * math.Log(2*math.Pi)
+	Near(t, "fit", 1e-3, []float64{float64(got.N), got.NLL, got.AIC, got.Parameters["alpha"], got.Parameters["slope"]}, 4, nll, 2*nll+6, 0.5, 1)
+	Contains(t, Must(pavlov(append(fit, "--per-subject")...)), "alpha 0.5", "every response is missing")
 }

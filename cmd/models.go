@@ -25,14 +25,18 @@ func modelsCommand() *cobra.Command {
 				}
 				fmt.Fprintf(&b, "%s: %s\n", e.Name, e.Summary)
 				for _, p := range params {
+					fitted := ""
+					if p.Free {
+						fitted = ", fitted"
+					}
 					if p.Of != nil {
 						p.Name += "*"
 					}
-					fmt.Fprintf(&b, "  %-13s default %-6v range %v to %v\n", p.Name, p.Value, p.Low, p.High)
+					fmt.Fprintf(&b, "  %-13s default %-6v range %v to %v%s\n", p.Name, p.Value, p.Low, p.High, fitted)
 				}
 				b.WriteString("\n")
 			}
-			b.WriteString("* can be set for one cue, as in --set alpha.B=0.1\nA range is the usual one: alpha=1.5, say, can still be simulated.\n")
+			b.WriteString("* can be set for one cue, as in --set alpha.B=0.1\nA range bounds a fit, not a simulation: alpha=1.5, say, can still be simulated.\n")
 			_, err := io.WriteString(cmd.OutOrStdout(), b.String())
 			return err
 		},

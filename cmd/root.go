@@ -21,7 +21,7 @@ func New(source fs.FS) *cobra.Command {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(runCommand(), labCommand(), initCommand(source), kernelCommand(), simulateCommand(), modelsCommand())
+	root.AddCommand(runCommand(), labCommand(), initCommand(source), kernelCommand(), simulateCommand(), fitCommand(), modelsCommand())
 	return root
 }
 

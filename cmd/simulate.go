@@ -3,7 +3,9 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/model"
+	"github.com/go-pavlov/pavlov/conditioning/palms"
 )
 
 type simulateFlags struct {
@@ -32,7 +35,7 @@ func simulateCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.model, "model", "", "the model's `name`, from pavlov models")
 	flags.StringArrayVar(&f.settings, "set", nil, "set a parameter: `P=V` for all cues, or P.CUE=V for one")
-	flags.StringVar(&f.file, "file", "", "read the design from this `file`; - is standard input")
+	flags.StringVar(&f.file, "file", "", "read the design from this `file` (.rw is PALMS's format); - is standard input")
 	flags.IntVar(&f.subjects, "subjects", 1, "subjects in each group")
 	flags.Uint64Var(&f.seed, "seed", 1, "the seed of the subjects' random streams")
 	flags.StringVar(&f.context, "context", "", "add a `cue` to every trial")
@@ -45,11 +48,7 @@ func simulateCommand() *cobra.Command {
 }
 
 func (f *simulateFlags) run(cmd *cobra.Command, args []string) error {
-	m, err := configuredModel(f.model, f.settings)
-	if err != nil {
-		return err
-	}
-	design, err := f.design(cmd, args)
+	design, m, err := f.experiment(cmd, args)
 	if err == nil && f.configural {
 		design, err = design.WithConfigural()
 	}
@@ -78,46 +77,81 @@ func (f *simulateFlags) run(cmd *cobra.Command, args []string) error {
 	return result.WriteCSV(cmd.OutOrStdout())
 }
 
-func (f *simulateFlags) design(cmd *cobra.Command, args []string) (conditioning.Design, error) {
+// experiment returns the design and the model, from a PALMS file or from the flags.
+func (f *simulateFlags) experiment(cmd *cobra.Command, args []string) (d conditioning.Design, m conditioning.Model, err error) {
+	in := cmd.InOrStdin()
 	switch {
 	case len(args) > 1:
-		return conditioning.Design{}, fmt.Errorf("got %d arguments for one design: put it in quotes, with a line for each group", len(args))
+		return d, nil, fmt.Errorf("got %d arguments for one design: put it in quotes, with a line for each group", len(args))
 	case (len(args) == 1) == (f.file != ""):
-		return conditioning.Design{}, errors.New(`give either a design, such as "10 A+ | 10 AB+ | B?", or --file`)
+		return d, nil, errors.New(`give either a design, such as "10 A+ | 10 AB+ | B?", or --file`)
 	case len(args) == 1:
-		return conditioning.ParseDesign(args[0])
-	case f.file == "-":
-		return conditioning.ReadDesign(cmd.InOrStdin())
+		in = strings.NewReader(args[0])
+	case f.file != "-":
+		file, err := os.Open(f.file)
+		if err != nil {
+			return d, nil, err
+		}
+		defer func() { _ = file.Close() }()
+		in = file
 	}
-	file, err := os.Open(f.file)
-	if err != nil {
-		return conditioning.Design{}, err
+	if strings.EqualFold(filepath.Ext(f.file), ".rw") {
+		d, m, err = f.fromPALMS(cmd, in)
+	} else {
+		d, err = conditioning.ReadDesign(in)
 	}
-	defer func() { _ = file.Close() }()
-	design, err := conditioning.ReadDesign(file)
-	if err != nil {
+	if err != nil && f.file != "" {
 		err = fmt.Errorf("%s: %w", f.file, err)
 	}
-	return design, err
+	if err != nil || m != nil {
+		return d, m, err
+	}
+	if f.model == "" {
+		return d, nil, errors.New("choose a model with --model; pavlov models lists them")
+	}
+	if m, err = model.Named(f.model); err == nil {
+		m, err = f.configure(m)
+	}
+	return d, m, err
 }
 
-func configuredModel(name string, settings []string) (conditioning.Model, error) {
-	if name == "" {
-		return nil, errors.New("choose a model with --model; pavlov models lists them")
-	}
-	m, err := model.Named(name)
+// fromPALMS returns no model if the flags name one that PALMS lacks, to run on the file's design.
+func (f *simulateFlags) fromPALMS(cmd *cobra.Command, in io.Reader) (conditioning.Design, conditioning.Model, error) {
+	e, err := palms.Read(in)
 	if err != nil {
-		return nil, err
+		return conditioning.Design{}, nil, err
 	}
-	for _, setting := range settings {
-		i := strings.LastIndex(setting, "=")
-		value, err := strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(setting[i+1:], "−", "-")), 64)
-		if i < 0 || err != nil {
-			return nil, fmt.Errorf("--set %s: expected a name and a number, as in alpha=0.3", setting)
+	if !cmd.Flags().Changed("subjects") {
+		f.subjects = e.Subjects
+	}
+	m, err := e.Model(f.model, f.configure)
+	if f.model != "" && errors.Is(err, palms.ErrNotShared) {
+		if err = nil; e.ChangesBeta() {
+			err = fmt.Errorf("++ and beta= change a β that %s does not have", f.model)
 		}
-		if m, err = conditioning.Set(m, strings.TrimSpace(setting[:i]), value); err != nil {
+	}
+	return e.Design, m, err
+}
+
+// configure applies the --set flags.
+func (f *simulateFlags) configure(m conditioning.Model) (conditioning.Model, error) {
+	for _, setting := range f.settings {
+		name, value, err := parseSetting(setting)
+		if err != nil {
+			return nil, err
+		}
+		if m, err = conditioning.Set(m, name, value); err != nil {
 			return nil, fmt.Errorf("--set %s: %w", setting, err)
 		}
 	}
 	return m, nil
+}
+
+func parseSetting(setting string) (name string, value float64, err error) {
+	i := strings.LastIndex(setting, "=")
+	value, err = strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(setting[i+1:], "−", "-")), 64)
+	if i < 0 || err != nil {
+		return "", 0, fmt.Errorf("--set %s: expected a name and a number, as in alpha=0.3", setting)
+	}
+	return strings.TrimSpace(setting[:i]), value, nil
 }

@@ -9,6 +9,9 @@ type Model interface {
 	Start(s *State) Learner
 }
 
+// Models is a set of models to compare, by name.
+type Models map[string]Model
+
 // A Learner updates one subject after a trial. It is never given a probe.
 type Learner func(Trial)
 
@@ -17,6 +20,10 @@ type Trial struct {
 	Cues    []Cue   // those present; the slice is shared, so neither change nor keep it
 	Outcome float64 // λ
 	Probe   bool
+
+	// Phase and Type say where in its group's line of the design the trial comes
+	// from, counting from 0. They are for procedures; a theory has no use for them.
+	Phase, Type int32
 }
 
 // A Cue is a stimulus that is present on a trial.
@@ -28,7 +35,7 @@ type Cue struct {
 // Pretrained starts any model from weights other than zero.
 type Pretrained struct {
 	Model    Model
-	Weight   float64 `range:"-2,2"`
+	Weight   float64 `fit:"no" range:"-2,2"`
 	WeightOf PerCue
 }
 

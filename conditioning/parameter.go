@@ -6,10 +6,10 @@ import (
 	"maps"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A Parameter is one of a model's numbers.
@@ -18,6 +18,9 @@ type Parameter struct {
 	Value     float64 // for every cue that is not in Of
 	Of        PerCue  // nil unless the parameter can differ between cues
 	Low, High float64 // the range worth searching; other values can be simulated
+
+	Free  bool // whether a fit estimates it unless told otherwise
+	Whole bool // whether it is an int
 
 	min, max float64
 }
@@ -30,6 +33,9 @@ type Parameter struct {
 //	Gain   *float64 `default:"1"`        // optional: nil stands for the default
 //	Noise  float64  `min:"0" max:"100"`  // Simulate refuses other values
 //	Inner  Model                         // a wrapped model adds its own
+//
+// The fields tagged fit:"free" are Free or, in a struct with no fit tag, all
+// the float64s with a range.
 func Parameters(m Model) ([]Parameter, error) {
 	params, err := parametersOf(reflect.ValueOf(m))
 	if err == nil && !slices.ContainsFunc(params, func(p Parameter) bool { return p.Name == "weight" }) {
@@ -42,11 +48,18 @@ var (
 	modelType    = reflect.TypeFor[Model]()
 	perCueType   = reflect.TypeFor[PerCue]()
 	optionalType = reflect.TypeFor[*float64]()
-	wordStart    = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
 
 func parameterName(f reflect.StructField) string {
-	return strings.ToLower(wordStart.ReplaceAllString(f.Name, "${1}_$2"))
+	var name []rune
+	inWord := false
+	for _, r := range f.Name {
+		if inWord && unicode.IsUpper(r) {
+			name = append(name, '_')
+		}
+		name, inWord = append(name, unicode.ToLower(r)), !unicode.IsUpper(r) && r != '_'
+	}
+	return string(name)
 }
 
 func isNumber(v reflect.Value) bool { return v.CanFloat() || v.CanInt() || v.Type() == optionalType }
@@ -75,6 +88,10 @@ func parametersOf(model reflect.Value) ([]Parameter, error) {
 	if model.Kind() != reflect.Struct {
 		return nil, nil
 	}
+	tagged := false
+	for f := range model.Type().Fields() {
+		tagged = tagged || f.Tag.Get("fit") != ""
+	}
 	var params []Parameter
 	for f, v := range model.Fields() {
 		switch {
@@ -84,6 +101,8 @@ func parametersOf(model reflect.Value) ([]Parameter, error) {
 			if err != nil {
 				return nil, fmt.Errorf("field %s: %w", f.Name, err)
 			}
+			p.Whole = v.CanInt()
+			p.Free = f.Tag.Get("fit") == "free" || !tagged && !p.Whole && f.Tag.Get("range") != ""
 			if of := perCueField(model, f); of.IsValid() {
 				p.Of = PerCue{}
 				maps.Copy(p.Of, of.Interface().(PerCue))

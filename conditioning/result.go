@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
+
+	"github.com/go-pavlov/pavlov/internal/texttable"
 )
 
 // A Result is the record of a simulation. With several groups or outcomes,
@@ -202,14 +203,10 @@ func (r *Result) Table() [][]string {
 	return rows
 }
 
-// String returns [Result.Table] as tab-separated text.
+// String returns [Result.Table] as text.
 func (r *Result) String() string {
 	if err := r.Err(); err != nil {
 		return err.Error()
 	}
-	var lines []string
-	for _, row := range r.Table() {
-		lines = append(lines, strings.Join(row, "\t"))
-	}
-	return strings.Join(lines, "\n")
+	return texttable.Format(r.Table())
 }

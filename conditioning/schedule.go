@@ -112,12 +112,12 @@ func (sc *schedule) trials(seed subjectSeed, outcome string) iter.Seq2[Trial, in
 		rng, probeRNG := seed.stream(trialStream), seed.stream(probeStream)
 		for i := range sc.phases {
 			p := &sc.phases[i]
-			if p.generator != nil && !p.generate(rng, outcome, yield) {
+			if p.generator != nil && !p.generate(rng, int32(i), outcome, yield) {
 				return
 			}
 			for _, j := range p.arrange(rng, probeRNG) {
 				t := &p.types[j]
-				if !yield(Trial{t.cues, t.draw(rng, outcome), t.probe != notProbe}, t.probe) {
+				if !yield(Trial{t.cues, t.draw(rng, outcome), t.probe != notProbe, int32(i), j}, t.probe) {
 					return
 				}
 			}
@@ -167,12 +167,12 @@ func (t *scheduledType) draw(rng *rand.Rand, outcome string) float64 {
 	return value
 }
 
-func (p *scheduledPhase) generate(rng *rand.Rand, outcome string, yield func(Trial, int) bool) bool {
+func (p *scheduledPhase) generate(rng *rand.Rand, phase int32, outcome string, yield func(Trial, int) bool) bool {
 	next := p.generator.subject(rng)
 	x, cues := make([]float64, len(p.generated)), make([]Cue, 0, len(p.generated))
 	for range p.generator.trials {
 		clear(x)
-		t := Trial{Cues: cues, Outcome: next(x)}
+		t := Trial{Cues: cues, Outcome: next(x), Phase: phase}
 		if outcome != defaultOutcome {
 			t.Outcome = 0
 		}

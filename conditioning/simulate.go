@@ -23,7 +23,7 @@ func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 	if err := checkParameters(m); err != nil {
 		return nil, err
 	}
-	first, _, err := start(m, d.cues, newSubjectSeed(set.seed, 0, 0))
+	first, _, err := start(m, d.cues, d.groups[0].Name, newSubjectSeed(set.seed, 0, 0))
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,7 @@ type State struct {
 	V []float64
 
 	cues      []string
+	group     string
 	variables []variable
 	seed      subjectSeed
 	rng       *rand.Rand
@@ -128,6 +129,10 @@ func (s *State) declare(v Variable) *variable {
 
 // Cues returns the names of the design's cues, in the order of [Cue.Index].
 func (s *State) Cues() []string { return slices.Clone(s.cues) }
+
+// Group returns the name of the subject's group, for a model that treats groups
+// differently, as a lesion or a drug would.
+func (s *State) Group() string { return s.group }
 
 // PerCue returns a parameter's value for each cue: its entry in of, or else
 // all. A name that the design lacks fails the simulation.

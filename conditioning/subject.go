@@ -28,8 +28,9 @@ func place(group, outcome string, subject, trial int) string {
 	return text
 }
 
-func start(m Model, cues []string, seed subjectSeed) (*State, Learner, error) {
+func start(m Model, cues []string, group string, seed subjectSeed) (*State, Learner, error) {
 	s := newState(cues, seed)
+	s.group = group
 	learn := m.Start(s)
 	s.started = true
 	if learn == nil {
@@ -44,7 +45,7 @@ func start(m Model, cues []string, seed subjectSeed) (*State, Learner, error) {
 // runSubject takes one subject through its trials and fills in its part of r.
 func (sim *simulation) runSubject(r *run, subject int) error {
 	seed := newSubjectSeed(sim.seed, r.index, subject)
-	s, learn, err := start(sim.model, sim.design.cues, seed)
+	s, learn, err := start(sim.model, sim.design.cues, r.Name, seed)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ const imports = `import (
 	"math/rand/v2"
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/chart"
+	"github.com/go-pavlov/pavlov/conditioning/fit"
 	"github.com/go-pavlov/pavlov/conditioning/gradient"
 	"github.com/go-pavlov/pavlov/conditioning/model"
 	. "github.com/go-pavlov/pavlov/kernelext"

@@ -5,8 +5,8 @@ import (
 	"html"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
+	"github.com/go-pavlov/pavlov/internal/texttable"
 	"github.com/go-pavlov/pavlov/kernelext/internal/pipe"
 )
 
@@ -17,15 +17,7 @@ type Table [][]string
 func (t Table) Table() [][]string { return t }
 
 // String lines the columns up with spaces.
-func (t Table) String() string {
-	var b strings.Builder
-	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	for _, row := range t {
-		_, _ = fmt.Fprintln(w, strings.Join(row, "\t")) // a Builder cannot fail
-	}
-	_ = w.Flush()
-	return strings.TrimRight(b.String(), "\n")
-}
+func (t Table) String() string { return texttable.Format(t) }
 
 type tabular interface{ Table() [][]string }
 

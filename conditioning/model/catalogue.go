@@ -62,6 +62,23 @@ func Named(name string) (conditioning.Model, error) {
 	return nil, fmt.Errorf("there is no model %q (the models are: %s)", name, strings.Join(names, ", "))
 }
 
+// Defaults returns the built-in models of these names, or all if none is given.
+func Defaults(names ...string) (conditioning.Models, error) {
+	models := conditioning.Models{}
+	for _, e := range All() {
+		if len(names) == 0 {
+			models[e.Name] = e.Model
+		}
+	}
+	for _, name := range names {
+		var err error
+		if models[name], err = Named(name); err != nil {
+			return nil, err
+		}
+	}
+	return models, nil
+}
+
 // or reads an optional parameter.
 func or(p *float64, otherwise float64) float64 {
 	if p == nil {

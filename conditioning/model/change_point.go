@@ -22,10 +22,10 @@ import (
 // With no hazard it is the Kalman filter. Its weights are the mean over the
 // guesses, and it records "log_likelihood".
 type ChangePoint struct {
-	Prior      float64 `min:"0" range:"0,100"`
+	Prior      float64 `fit:"free" min:"0" range:"0,100"`
 	Drift      float64 `min:"0" range:"0,10"`
-	Noise      float64 `min:"0" range:"0,100"`
-	Hazard     float64 `max:"1" min:"0"`
+	Noise      float64 `fit:"free" min:"0" range:"0,100"`
+	Hazard     float64 `fit:"free" max:"1" min:"0"`
 	Hypotheses int     `max:"10000" min:"1" range:"1,50"`
 }
 

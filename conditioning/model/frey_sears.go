@@ -14,11 +14,11 @@ import (
 //	V ← V + α·β·D·x
 //	α ← α + θ·(|V| − α)
 type FreySears struct {
-	Alpha   float64 `min:"0" range:"0,1"` // the starting salience
+	Alpha   float64 `fit:"free" min:"0" range:"0,1"` // the starting salience
 	AlphaOf conditioning.PerCue
 	BetaOn  *float64 `default:"1" min:"0" range:"0,1"`
 	BetaOff *float64 `default:"1" min:"0" range:"0,1"`
-	Theta   float64  `max:"1" min:"0"`
+	Theta   float64  `fit:"free" max:"1" min:"0"`
 }
 
 // Start implements [conditioning.Model].

@@ -16,9 +16,9 @@ import (
 //
 // It records α as "salience", and h, which is ∂V/∂β, as "log_trace".
 type IDBD struct {
-	Alpha   float64 `min:"0" range:"0,1"` // the starting salience
+	Alpha   float64 `fit:"free" min:"0" range:"0,1"` // the starting salience
 	AlphaOf conditioning.PerCue
-	Theta   float64 `min:"0" range:"0,1"`
+	Theta   float64 `fit:"free" min:"0" range:"0,1"`
 }
 
 // Start implements [conditioning.Model].

@@ -14,9 +14,9 @@ import (
 //
 // It records p as "salience", and h as "log_trace".
 type K1 struct {
-	Alpha   float64 `min:"0" range:"0,10"` // the starting p
+	Alpha   float64 `fit:"free" min:"0" range:"0,10"` // the starting p
 	AlphaOf conditioning.PerCue
-	Theta   float64 `min:"0" range:"0,1"`
+	Theta   float64 `fit:"free" min:"0" range:"0,1"`
 	Noise   float64 `min:"0" range:"0,100"`
 }
 

@@ -18,10 +18,10 @@ import (
 // It records "covariance", "prediction_variance" (1/η), "gain" (ηz) and
 // "log_likelihood", the log density of λ before the update.
 type Kalman struct {
-	Prior     float64  `min:"0"     range:"0,100"` // variance of each weight at the start
-	Drift     float64  `min:"0"     range:"0,10"`  // variance of its step on each trial, σ²
-	Noise     float64  `min:"0"     range:"0,100"` // variance of the outcome, τ²
-	Retention *float64 `default:"1" max:"1"        min:"0"`
+	Prior     float64  `fit:"free" min:"0" range:"0,100"` // variance of each weight at the start
+	Drift     float64  `fit:"free" min:"0" range:"0,10"`  // variance of its step on each trial, σ²
+	Noise     float64  `min:"0" range:"0,100"`            // variance of the outcome, τ²
+	Retention *float64 `default:"1" max:"1" min:"0"`
 }
 
 // Start implements [conditioning.Model].

@@ -15,8 +15,8 @@ import (
 type MackintoshExtended struct {
 	Alpha   float64 `min:"0" range:"0,1"` // the starting salience
 	AlphaOf conditioning.PerCue
-	BetaE   *float64 `default:"1" min:"0" range:"0,1"`
-	BetaI   *float64 `default:"1" min:"0" range:"0,1"`
+	BetaE   *float64 `fit:"free" default:"1" min:"0" range:"0,1"`
+	BetaI   *float64 `fit:"free" default:"1" min:"0" range:"0,1"`
 	ThetaE  float64  `min:"0" range:"0,1"`
 	ThetaI  float64  `min:"0" range:"0,1"`
 }

@@ -19,10 +19,10 @@ import (
 // Its weights are Σπₖwₖ. It records the current "mode", counted from 1. It
 // remembers 64 modes, after which a new one replaces the longest unused.
 type Mixture struct {
-	Prior         float64 `min:"0" range:"0,100"`
+	Prior         float64 `fit:"free" min:"0" range:"0,100"`
 	Drift         float64 `min:"0" range:"0,10"`
-	Noise         float64 `min:"0" range:"0,100"`
-	Hazard        float64 `max:"1" min:"0"`
+	Noise         float64 `fit:"free" min:"0" range:"0,100"`
+	Hazard        float64 `fit:"free" max:"1" min:"0"`
 	Concentration float64 `min:"0" range:"0,10"`
 }
 

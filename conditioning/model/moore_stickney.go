@@ -15,11 +15,11 @@ import (
 //
 // Keeping α from 0 to 1 is our addition.
 type MooreStickney struct {
-	Alpha   float64 `min:"0" range:"0,1"` // the starting salience
+	Alpha   float64 `fit:"free" min:"0" range:"0,1"` // the starting salience
 	AlphaOf conditioning.PerCue
 	BetaOn  *float64 `default:"1" min:"0" range:"0,1"`
 	BetaOff *float64 `default:"1" min:"0" range:"0,1"`
-	K       float64  `min:"0" range:"0,1"`
+	K       float64  `fit:"free" min:"0" range:"0,1"`
 	Epsilon float64  `min:"0" range:"0,1"`
 }
 

@@ -19,11 +19,11 @@ import (
 type PearceHall struct {
 	Alpha       float64 `min:"0" range:"0,1"` // the starting salience
 	AlphaOf     conditioning.PerCue
-	Intensity   *float64 `default:"1" min:"0" range:"0,1"`
+	Intensity   *float64 `fit:"free" default:"1" min:"0" range:"0,1"`
 	IntensityOf conditioning.PerCue
 	BetaE       *float64 `default:"1" min:"0" range:"0,1"`
 	BetaI       *float64 `default:"1" min:"0" range:"0,1"`
-	Gamma       *float64 `default:"1" max:"1" min:"0"`
+	Gamma       *float64 `fit:"free" default:"1" max:"1" min:"0"`
 }
 
 // Start implements [conditioning.Model].

@@ -9,11 +9,11 @@ import "github.com/go-pavlov/pavlov/conditioning"
 //
 // for every cue, where β is BetaOn if λ ≠ 0 and BetaOff otherwise.
 type RescorlaWagner struct {
-	Alpha   float64 `min:"0" range:"0,1"`
+	Alpha   float64 `fit:"free" min:"0" range:"0,1"`
 	AlphaOf conditioning.PerCue
-	BetaOn  *float64 `default:"1" min:"0" range:"0,1"`
-	BetaOff *float64 `default:"1" min:"0" range:"0,1"`
-	Decay   float64  `max:"1"     min:"0"`
+	BetaOn  *float64 `default:"1" min:"0" range:"0,4"`
+	BetaOff *float64 `default:"1" min:"0" range:"0,4"`
+	Decay   float64  `max:"1" min:"0"`
 }
 
 // Start implements [conditioning.Model].

@@ -16,10 +16,10 @@ import (
 // and then takes the Kalman step with noise/u for the noise. As ν grows it
 // becomes the Kalman filter. It records "covariance", "gain" and "trust".
 type StudentT struct {
-	Prior float64 `min:"0" range:"0,100"`
-	Drift float64 `min:"0" range:"0,10"`
+	Prior float64 `fit:"free" min:"0" range:"0,100"`
+	Drift float64 `fit:"free" min:"0" range:"0,10"`
 	Noise float64 `min:"0" range:"0,100"`
-	Nu    float64 `min:"0" range:"1,100"` // degrees of freedom
+	Nu    float64 `fit:"free" min:"0" range:"1,100"` // degrees of freedom
 }
 
 // Start implements [conditioning.Model].

@@ -17,9 +17,9 @@ import (
 // stable, because the θ that is small enough scales as 1/λ².
 // It records "salience" and "trace".
 type Sutton struct {
-	Alpha   float64 `min:"0" range:"0,1"` // the starting salience
+	Alpha   float64 `fit:"free" min:"0" range:"0,1"` // the starting salience
 	AlphaOf conditioning.PerCue
-	Theta   float64 `min:"0" range:"0,1"`
+	Theta   float64 `fit:"free" min:"0" range:"0,1"`
 	ThetaOf conditioning.PerCue
 }
 

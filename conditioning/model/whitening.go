@@ -18,8 +18,8 @@ import (
 // On average A settles where z is white. Long training on one compound makes it
 // unstable. It records M as "lateral" and z as "whitened".
 type PlainWhiteningNetwork struct {
-	Rate  float64 `min:"0" range:"0,1"`
-	Kappa float64 `max:"1" min:"0"`
+	Rate  float64 `fit:"free" min:"0" range:"0,1"`
+	Kappa float64 `fit:"free" max:"1" min:"0"`
 }
 
 // WhiteningNetwork is [PlainWhiteningNetwork] with our guard against instability:
@@ -27,8 +27,8 @@ type PlainWhiteningNetwork struct {
 //	V ← V + rate·D·z/(1 + rate·x·z)
 //	A ← (1 − κ)·A + κ·(x·zᵀ + ridge·I)
 type WhiteningNetwork struct {
-	Rate  float64 `min:"0" range:"0,1"`
-	Kappa float64 `max:"1" min:"0"`
+	Rate  float64 `fit:"free" min:"0" range:"0,1"`
+	Kappa float64 `fit:"free" max:"1" min:"0"`
 	Ridge float64 `min:"0" range:"0,1"`
 }
 

@@ -48,6 +48,7 @@ type Axis struct {
 	Log        bool
 	Whole      bool     // ticks only at whole numbers
 	Categories []string // names for the positions 0, 1, 2…
+	Upright    bool     // on X, turn the tick labels to read upwards
 }
 
 // A Style is a way of drawing a line.
@@ -96,6 +97,7 @@ type Heat struct {
 	Label    string // of the colour bar; bars with the same label share a range
 	Z        [][]float64
 	X0, Step float64
+	Text     [][]string // if given, one for each value: written in its cell, in place of a colour bar
 }
 
 // A Phase is a labelled stretch of the X axis.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/go-pavlov/pavlov/kernelext/figure"
@@ -104,6 +105,10 @@ func (a *axis) apply(to *plot.Axis) {
 	to.Label.TextStyle = axisLabelStyle
 	to.Label.TextStyle.Handler = weightless{}
 	to.Tick.Label = textStyle(9, ink, to.Tick.Label.XAlign, to.Tick.Label.YAlign*1.2) // a little lower, clear of the ticks
+	if a.Upright {
+		to.Tick.Label = textStyle(9, ink, text.XRight-0.03, text.YCenter)
+		to.Tick.Label.Rotation = math.Pi / 2
+	}
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = ink, 0.7, 3.5
 }
 

@@ -21,6 +21,8 @@ func validateHeat(h figure.Heat) error {
 	switch {
 	case len(h.Z) == 0 || slices.ContainsFunc(h.Z, func(row []float64) bool { return len(row) != len(h.Z[0]) || len(row) == 0 }):
 		return errors.New("a heat map needs rows of equal length, and at least one value")
+	case h.Text != nil && !slices.EqualFunc(h.Text, h.Z, func(a []string, b []float64) bool { return len(a) == len(b) }):
+		return errors.New("a heat map's Text needs the shape of its Z")
 	case !finite(h.X0+h.Step) || h.Step < 0:
 		return errors.New("a heat map needs a finite X0 and a Step that is not negative")
 	}
@@ -39,7 +41,9 @@ func (p *panel) addHeat(h figure.Heat) {
 		}
 	}
 	left, right := h.X0-step/2, h.X0+(float64(columns)-0.5)*step
-	p.colourBar = bar
+	if h.Text == nil {
+		p.colourBar = bar
+	}
 	p.x.include(left, right)
 	p.x.below, p.x.above = 0, 0
 	p.y.Min, p.y.Max, p.y.Whole, p.y.inverted = -0.5, float64(rows)-0.5, true, true
@@ -47,7 +51,7 @@ func (p *panel) addHeat(h figure.Heat) {
 		area := vg.Rectangle{Min: at(left, p.y.Max), Max: at(right, p.y.Min)}
 		drawCells(c, area, rows, columns, func(row, column int) color.NRGBA { return bar.colour(h.Z[row][column]) })
 		cell := vg.Point{X: area.Size().X / vg.Length(columns), Y: area.Size().Y / vg.Length(rows)}
-		if cell.X < 30 || cell.Y < 12 {
+		if h.Text == nil && (cell.X < 30 || cell.Y < 12) {
 			return
 		}
 		for i, row := range h.Z {
@@ -56,7 +60,11 @@ func (p *panel) addHeat(h figure.Heat) {
 				if bar.colour(z).G < 0x78 {
 					style.Color = color.White
 				}
-				centredText(c, style, at(h.X0+float64(j)*step, float64(i)), cellText(z))
+				label := cellText(z)
+				if h.Text != nil {
+					label = h.Text[i][j]
+				}
+				centredText(c, style, at(h.X0+float64(j)*step, float64(i)), label)
 			}
 		}
 	})
@@ -66,7 +74,7 @@ func cellText(z float64) string {
 	if !finite(z) {
 		return "×"
 	}
-	return strings.Replace(strconv.FormatFloat(z, 'g', 2, 64), "-", "−", 1)
+	return strings.Replace(strconv.FormatFloat(z, 'g', min(max(2, len(strconv.Itoa(int(math.Min(math.Abs(z), 1e6))))), 4), 64), "-", "−", 1)
 }
 
 // drawCells draws a grid as one image, at about the final resolution so that

@@ -26,6 +26,9 @@ func paletted(from *image.RGBA) *image.Paletted {
 	for i, b := range buckets {
 		mean := func(sum int) uint8 { return uint8((sum + b.n/2) / b.n) }
 		c := color.RGBA{mean(b.r), mean(b.g), mean(b.b), 0xff}
+		if b.key == len(index)-1 {
+			c = color.RGBA{0xff, 0xff, 0xff, 0xff} // the background stays white
+		}
 		if i < 256 {
 			to.Palette, index[b.key] = append(to.Palette, c), uint8(i)
 		} else {

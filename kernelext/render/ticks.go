@@ -59,14 +59,15 @@ func (t ticker) fit(ticks []plot.Tick) bool {
 
 // categories labels every category, or every few if they would collide.
 func (t ticker) categories() []plot.Tick {
-	every, room := 1, vg.Length(100)
+	every, room := 1, vg.Length(190)
 	if t.length > 0 {
 		least := t.style.Font.Size * 1.1
-		if t.horizontal {
+		across := t.horizontal && !t.Upright
+		if across {
 			least *= 2.5
 		}
 		each := t.length / vg.Length(len(t.Categories))
-		if every = int(math.Ceil(float64(least / each))); t.horizontal {
+		if every = int(math.Ceil(float64(least / each))); across {
 			room = each*vg.Length(every) - 2
 		}
 	}

@@ -1,0 +1,137 @@
+// Package fitchart turns fits into figures. It stands apart from package chart
+// so that a cell which fits nothing does not link the optimisers.
+package fitchart
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/conditioning/fit"
+	"github.com/go-pavlov/pavlov/kernelext/figure"
+)
+
+// Responses draws the data as dots and the fit as lines, averaged over subjects,
+// for each stimulus against the number of times it has been shown.
+func Responses(f *fit.Fit) figure.Figure {
+	expected, err := f.Expected()
+	if err != nil {
+		return figure.Figure{Err: err}
+	}
+	type sums struct{ observed, expected, n float64 }
+	data, byStimulus := f.Data(), map[string][]sums{}
+	var stimuli []string
+	for i, s := range data.Subjects {
+		shown := map[string]int{}
+		for t, trial := range s.Trials {
+			name := stimulus(trial, data.Cues)
+			if byStimulus[name] == nil {
+				stimuli = append(stimuli, name)
+			}
+			if shown[name]++; len(byStimulus[name]) < shown[name] {
+				byStimulus[name] = append(byStimulus[name], sums{})
+			}
+			if at := &byStimulus[name][shown[name]-1]; !math.IsNaN(s.Responses[t]) {
+				*at = sums{at.observed + s.Responses[t], at.expected + expected[i][t], at.n + 1}
+			}
+		}
+	}
+	fig := figure.Plot("Presentation of the stimulus", "Mean response")
+	fig.Note, fig.Panels[0].X.Whole = "Dots are the data, and lines the fit.", true
+	for _, name := range stimuli {
+		dots, line := figure.Line{Colour: name, Style: figure.Dots}, figure.Line{Label: name}
+		for n, at := range byStimulus[name] {
+			if at.n > 0 {
+				dots.Add(float64(n+1), at.observed/at.n)
+				line.Add(float64(n+1), at.expected/at.n)
+			}
+		}
+		fig.Panels[0].Lines = append(fig.Panels[0].Lines, line, dots)
+	}
+	return fig
+}
+
+func stimulus(t conditioning.Trial, cues []string) string {
+	names := []string{"no cue"}[:max(0, 1-len(t.Cues))]
+	for _, c := range t.Cues {
+		names = append(names, cues[c.Index])
+	}
+	slices.Sort(names)
+	return figure.Literal(strings.Join(names, " + "))
+}
+
+// Profile draws the likelihood profile of a parameter from low to high.
+func Profile(f *fit.Fit, name string, low, high float64) figure.Figure {
+	values := floats.Span(make([]float64, 41), low, high)
+	rises, err := f.Profile(name, values)
+	fig := figure.Plot(figure.Literal(name), "Rise in −log likelihood",
+		figure.Line{Label: "Profile", X: values, Y: rises},
+		figure.Line{Label: "Limit of the 95% interval", X: []float64{low, high}, Y: []float64{1.92, 1.92}, Style: figure.Dashed, Grey: true})
+	fig.Err = err
+	return fig
+}
+
+// Surface draws the likelihood of two parameters, each between two values.
+func Surface(f *fit.Fit, x string, xRange [2]float64, y string, yRange [2]float64) figure.Figure {
+	const n, ceiling = 21, 20
+	if !(xRange[0] < xRange[1] && yRange[0] < yRange[1]) {
+		return figure.Figure{Err: errors.New("a range goes from low to high")}
+	}
+	xs, ys := floats.Span(make([]float64, n), xRange[0], xRange[1]), floats.Span(make([]float64, n), yRange[1], yRange[0])
+	rises, err := f.Surface(x, xs, y, ys)
+	rows := make([]string, n)
+	for i, row := range rises {
+		for j := range row {
+			row[j] = min(row[j], ceiling)
+		}
+		if i%5 == 0 {
+			rows[i] = fmt.Sprintf("%.3g", ys[i])
+		}
+	}
+	return figure.Figure{Err: err, Note: fmt.Sprintf("Rises above %d are drawn as %[1]d.", ceiling), Panels: []figure.Panel{{
+		X: figure.Axis{Label: figure.Literal(x)}, Y: figure.Axis{Label: figure.Literal(y), Categories: rows},
+		Heat: &figure.Heat{Label: "Rise in −log likelihood", Z: rises, X0: xs[0], Step: xs[1] - xs[0]},
+	}}}
+}
+
+// Recovery draws each parameter's estimates against its true values.
+func Recovery(recoveries []fit.Recovery) figure.Figure {
+	var panels []figure.Figure
+	for _, r := range recoveries {
+		dots, name := figure.Line{Label: "A subject", Style: figure.Dots}, figure.Literal(r.Name)
+		for i, e := range r.Estimates {
+			dots.Add(r.True[i], e.Value)
+		}
+		if len(r.True) == 0 {
+			return figure.Figure{Err: errors.New("no subject could be fitted")}
+		}
+		ends := []float64{slices.Min(r.True), slices.Max(r.True)}
+		perfect := figure.Line{Label: "Perfect recovery", X: ends, Y: ends, Style: figure.Dashed, Grey: true}
+		panels = append(panels, figure.Plot("True "+name, "Estimated "+name, dots, perfect))
+	}
+	return figure.Beside(panels...)
+}
+
+// Confusion draws how often each model's subjects were taken for each model's.
+func Confusion(c fit.Confusion) figure.Figure {
+	heat := &figure.Heat{}
+	var names []string
+	for i, counts := range c.Counts {
+		names = append(names, figure.Literal(c.Names[i]))
+		heat.Z, heat.Text = append(heat.Z, nil), append(heat.Text, nil)
+		for _, n := range counts {
+			heat.Z[i], heat.Text[i] = append(heat.Z[i], float64(n)), append(heat.Text[i], strconv.Itoa(n))
+		}
+	}
+	return figure.Figure{Panels: []figure.Panel{{
+		X:    figure.Axis{Label: "Best model by BIC", Categories: names, Upright: len(names) > 4},
+		Y:    figure.Axis{Label: "True model", Categories: names},
+		Heat: heat,
+	}}}
+}
