@@ -10,12 +10,16 @@ import (
 )
 
 func initCommand(source fs.FS) *cobra.Command {
-	return &cobra.Command{
+	var teacher bool
+	cmd := &cobra.Command{
 		Use:   "init DIR",
 		Short: "Make a workspace of your own, with the notebooks and the library",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			files, err := workspace.Collect(source)
+			if err == nil && !teacher {
+				err = files.ForStudents()
+			}
 			if err != nil {
 				return err
 			}
@@ -31,4 +35,6 @@ func initCommand(source fs.FS) *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&teacher, "teacher", false, "give the assignments with their solutions, as an nbgrader course")
+	return cmd
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/go-pavlov/pavlov/internal/watch"
 )
 
 // A Variable is something that a simulation records.
@@ -110,6 +112,9 @@ func (s *State) Observe(name string, f func(Trial) float64) {
 }
 
 func (s *State) declare(v Variable) *variable {
+	if watcher := watch.Declare.Load(); watcher != nil {
+		(*watcher)()
+	}
 	i := slices.IndexFunc(s.variables, func(other variable) bool { return other.Name == v.Name })
 	switch {
 	case i >= 0 && s.variables[i].Variable == v:

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/go-pavlov/pavlov/internal/atomicfile"
+	"github.com/go-pavlov/pavlov/kernelext/notebook"
 )
 
 // Files is a workspace's contents, by slash-separated path.
@@ -33,6 +34,25 @@ func Collect(source fs.FS) (Files, error) {
 		}
 		return err
 	})
+}
+
+const assignments = "notebooks/assignments/"
+
+// ForStudents swaps the assignments' sources for copies without the solutions.
+func (files Files) ForStudents() error {
+	delete(files, assignments+"nbgrader_config.py")
+	for _, name := range slices.Collect(maps.Keys(files)) {
+		if !strings.HasPrefix(name, assignments+"source/") {
+			continue
+		}
+		n, err := notebook.Parse(files[name])
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		delete(files, name)
+		files[assignments+path.Base(name)] = n.ForStudents("panic(course.NotYet())").Bytes()
+	}
+	return nil
 }
 
 // Write adds the files that dir lacks, and returns those it left because the

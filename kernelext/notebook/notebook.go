@@ -53,14 +53,15 @@ func Read(path string) (*Notebook, error) {
 	if len(data) > maxFileBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxFileBytes>>20)
 	}
-	n, err := parse(data)
+	n, err := Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a notebook that pavlov can read: %w", path, err)
 	}
 	return n, nil
 }
 
-func parse(data []byte) (*Notebook, error) {
+// Parse reads a notebook from UTF-8.
+func Parse(data []byte) (*Notebook, error) {
 	var file struct {
 		Format   int `json:"nbformat"`
 		Metadata struct{ Kernelspec struct{ Language string } }
@@ -82,16 +83,17 @@ func parse(data []byte) (*Notebook, error) {
 	return n, json.Unmarshal(data, &n.rest)
 }
 
-// Write saves the notebook atomically, laid out as Jupyter does it.
-func (n *Notebook) Write(path string) error {
+// Write saves the notebook atomically.
+func (n *Notebook) Write(path string) error { return atomicfile.Write(path, n.Bytes()) }
+
+// Bytes returns the notebook's file, laid out as Jupyter does it.
+func (n *Notebook) Bytes() []byte {
 	fields := Object{}
 	maps.Copy(fields, n.rest)
 	fields["cells"] = encode(append([]Cell{}, n.Cells...))
 	var b bytes.Buffer
-	if err := json.Indent(&b, encode(fields), "", " "); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, append(b.Bytes(), '\n'))
+	_ = json.Indent(&b, encode(fields), "", " ") // encode's output is valid
+	return append(b.Bytes(), '\n')
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
