@@ -13,21 +13,28 @@ import (
 
 // BenchmarkSimulate runs 500 subjects through 256 shuffled trials of n types,
 // where type j shows cues j and j+1 and is reinforced when j mod 4 < 2.
+// bench/loops.py runs it beside hand-written loops.
 func BenchmarkSimulate(b *testing.B) {
-	for _, name := range []string{"rescorla-wagner", "sutton", "kalman"} {
+	for _, name := range []string{"rescorla-wagner", "kalman"} {
+		history := Record("weight")
+		if name == "kalman" {
+			history = Record("weight", "variance")
+		}
 		for _, n := range []int{4, 64} {
 			var types []string
 			for j := range n {
 				types = append(types, fmt.Sprintf("%d (c%d)(c%d)=%d", 256/n, j, (j+1)%n, 1-j%4/2))
 			}
-			d, m := Parse(strings.Join(types, "/")), Must(model.Named(name))
-			for i, record := range []Option{FinalOnly(), Record("weight")} {
-				b.Run(fmt.Sprintf("%s/cues=%d/%s", name, n, []string{"final", "weights"}[i]), func(b *testing.B) {
-					for b.Loop() {
-						Must(Simulate(d, m, Subjects(500), record))
-					}
-					b.ReportMetric(500*256*float64(b.N)/b.Elapsed().Seconds()/1e6, "Mtrials/s")
-				})
+			m, shuffling := Must(model.Named(name)), Parse(strings.Join(types, "/"))
+			for orders, d := range map[string]Design{"shuffling": shuffling, "dealt": Must(shuffling.Dealt(Subjects(500)))} {
+				for kept, options := range map[string][]Option{"final": {history, FinalOnly()}, "full": {history}} {
+					b.Run(fmt.Sprintf("%s/%d/%s/%s", name, n, kept, orders), func(b *testing.B) {
+						for b.Loop() {
+							Must(Simulate(d, m, append(options, Subjects(500))...))
+						}
+						b.ReportMetric(500*256*float64(b.N)/b.Elapsed().Seconds()/1e6, "Mtrials/s")
+					})
+				}
 			}
 		}
 	}

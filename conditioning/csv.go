@@ -1,6 +1,7 @@
 package conditioning
 
 import (
+	"bufio"
 	"encoding/csv"
 	"io"
 	"math"
@@ -21,67 +22,79 @@ func (r *Result) WriteCSV(w io.Writer) error {
 	if err := r.Err(); err != nil {
 		return err
 	}
-	const group, subject, phase, trial, variable, cue, value, cue2 = 0, 1, 2, 3, 4, 5, 6, 7
-	line := []string{"group", "subject", "phase", "trial", "variable", "cue", "value"}
-	matrix := slices.ContainsFunc(r.sim.columns, func(c column) bool { return c.Cues == 2 })
+	header := []string{"group", "subject", "phase", "trial", "variable", "cue", "value"}
+	matrix, several := slices.ContainsFunc(r.sim.columns, func(c column) bool { return c.Cues == 2 }), len(r.sim.design.outcomes) > 1
 	if matrix {
-		line = append(line, "cue2")
+		header = append(header, "cue2")
 	}
-	several := len(r.sim.design.outcomes) > 1
 	if several {
-		line = append(line, "outcome")
+		header = append(header, "outcome")
 	}
-	out := csv.NewWriter(w)
-	if err := out.Write(line); err != nil {
-		return err
-	}
-	labels := r.sim.labels()
+	out := bufio.NewWriterSize(w, 1<<16)
+	_, _ = out.WriteString(fields(header...) + "\n") // out keeps its first error for Flush
 	for _, u := range r.runs {
-		line[group] = inert(u.Name)
-		if several {
-			line[len(line)-1] = inert(u.outcome)
-		}
-		for s := range r.sim.subjects {
-			line[subject] = strconv.Itoa(s + 1)
-			p, end := 0, 0
-			for row := range u.rows {
-				t := r.sim.trialAt(u, row)
-				for ; t > end && p < len(u.Phases); p++ {
-					end += u.Phases[p].Len()
+		// What stands before and after each of a row's values.
+		var before, after []string
+		for _, c := range r.sim.columns {
+			for i := range c.size(len(r.sim.design.cues)) {
+				cues, rest := append(c.cuesAt(i, r.sim.design.cues), "", ""), []string{""}
+				if matrix {
+					rest = append(rest, cues[1])
 				}
-				line[phase], line[trial] = strconv.Itoa(p), strconv.Itoa(t)
-				for i, x := range r.sim.row(u, s, row) {
-					if math.IsNaN(x) {
-						continue
-					}
-					line[variable], line[cue], line[value] = labels[i][0], labels[i][1], formatNumber(x)
-					if matrix {
-						line[cue2] = labels[i][2]
-					}
-					if err := out.Write(line); err != nil {
-						return err
-					}
+				if several {
+					rest = append(rest, u.outcome)
 				}
+				before, after = append(before, fields(c.Name, cues[0], "")), append(after, fields(rest...)+"\n")
 			}
 		}
+		if err := r.sim.writeRun(out, u, before, after); err != nil {
+			return err
+		}
 	}
-	out.Flush()
-	return out.Error()
+	return out.Flush()
 }
 
-// labels returns the variable and the cues of each number in a row.
-func (sim *simulation) labels() [][3]string {
-	labels := make([][3]string, 0, sim.width)
-	for _, c := range sim.columns {
-		for i := range c.size(len(sim.design.cues)) {
-			label := [3]string{inert(c.Name)}
-			for j, cue := range c.cuesAt(i, sim.design.cues) {
-				label[j+1] = inert(cue)
+func (sim *simulation) writeRun(out *bufio.Writer, u *run, before, after []string) error {
+	group := fields(u.Name, "")
+	var start, line []byte
+	for b := range sim.blocks(u, 0, sim.subjects) {
+		numbers := b.record
+		for subject := b.from; subject < b.to; subject++ {
+			phase, end := 0, 0
+			for row := range u.rows {
+				trial := sim.trialAt(u, row)
+				for ; trial > end && phase < len(u.Phases); phase++ {
+					end += u.Phases[phase].Len()
+				}
+				start, line = append(start[:0], group...), line[:0]
+				for _, n := range [...]int{subject + 1, phase, trial} {
+					start = append(strconv.AppendInt(start, int64(n), 10), ',')
+				}
+				for i, x := range numbers[:sim.width] {
+					if !math.IsNaN(x) {
+						line = append(append(line, start...), before[i]...)
+						line = append(strconv.AppendFloat(line, x, 'g', -1, 64), after[i]...)
+					}
+				}
+				if _, err := out.Write(line); err != nil {
+					return err
+				}
+				numbers = numbers[sim.width:]
 			}
-			labels = append(labels, label)
 		}
 	}
-	return labels
+	return nil
+}
+
+// fields joins names as part of a line of CSV.
+func fields(names ...string) string {
+	for i, name := range names {
+		names[i] = inert(name)
+	}
+	var b strings.Builder
+	w := csv.NewWriter(&b)
+	_ = w.WriteAll([][]string{names}) // a Builder cannot fail
+	return strings.TrimSuffix(b.String(), "\n")
 }
 
 // inert keeps a spreadsheet from running a name as a formula.

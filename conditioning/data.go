@@ -17,7 +17,7 @@ type Data struct {
 // A Subject is one person's or animal's trials, in order.
 type Subject struct {
 	ID        string
-	Trials    []Trial
+	Trials    []Presentation
 	Responses []float64 // one for each trial; NaN if it is missing
 }
 
@@ -28,19 +28,20 @@ func (d Data) Predict(m Model, into []float64) ([]float64, error) {
 	if err := checkParameters(m); err != nil {
 		return nil, err
 	}
+	s := &State{cues: d.Cues}
 	for i, subject := range d.Subjects {
-		s, learn, err := start(m, d.Cues, "", newSubjectSeed(1, 0, i))
+		learn, err := s.start(m, "", newSubjectSeed(1, 0, i))
 		if err != nil {
 			return nil, err
 		}
 		predict := s.variables[predictionVariable].observe
 		for n, t := range subject.Trials {
-			v := predict(t)
+			v := predict(t.Trial)
 			if !finite(v) {
 				return nil, &Divergence{"data", defaultOutcome, i + 1, n + 1, "the prediction is not finite"}
 			}
 			if into = append(into, v); !t.Probe {
-				learn(t)
+				learn(t.Trial)
 			}
 			if s.err != nil {
 				return nil, fmt.Errorf("subject %q, trial %d: %w", subject.ID, n+1, s.err)

@@ -14,6 +14,7 @@ type Design struct {
 	groups   []Group
 	cues     []string
 	outcomes []string
+	dealt    *dealt
 }
 
 // A Group is one condition of an experiment. Without a name, the nth group is
@@ -129,6 +130,21 @@ func (d Design) Outcomes() []string {
 		return []string{defaultOutcome}
 	}
 	return slices.Clone(d.outcomes)
+}
+
+// trials counts the trials of one subject from each group, once for each outcome.
+func (d Design) trials() (n float64) {
+	for _, g := range d.groups {
+		n += float64(g.Len())
+	}
+	return n * float64(len(d.Outcomes()))
+}
+
+func (d Design) schedules() []*schedule {
+	if d.dealt != nil {
+		return d.dealt.schedules
+	}
+	return newSchedules(d)
 }
 
 // Len returns the number of trials that each subject gets, probes included.

@@ -10,7 +10,13 @@ const (
 	maxOutcomes    = 100
 	maxTrials      = 10_000_000 // in one group
 	maxSubjects    = 10_000_000
-	maxRecorded    = 1 << 28 // numbers in one Result: 2 GiB
+	maxUpdates     = 1e11    // trials, over all subjects and outcomes
+	maxRecorded    = 1 << 28 // numbers that a Result cannot do without: 2 GiB
+)
+
+var (
+	keptNumbers  = 1 << 24 // a larger record is not kept
+	blockNumbers = 1 << 18 // but made again, this much at a time
 )
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -15,15 +15,17 @@ type Models map[string]Model
 // A Learner updates one subject after a trial. It is never given a probe.
 type Learner func(Trial)
 
-// A Trial is what a subject meets.
+// A Trial is what a subject meets. With any more fields it would no longer
+// travel in registers, and every rule would run at half the speed.
 type Trial struct {
 	Cues    []Cue   // those present; the slice is shared, so neither change nor keep it
 	Outcome float64 // λ
-	Probe   bool
+}
 
-	// Phase and Type say where in its group's line of the design the trial comes
-	// from, counting from 0. They are for procedures; a theory has no use for them.
-	Phase, Type int32
+// A Presentation is a trial in a list, where it may be a probe.
+type Presentation struct {
+	Trial
+	Probe bool
 }
 
 // A Cue is a stimulus that is present on a trial.

@@ -3,7 +3,6 @@ package conditioning
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-pavlov/pavlov/internal/texttable"
@@ -127,7 +126,7 @@ func (r *Result) only() (*run, error) {
 }
 
 // Trials returns the trials that a subject met. Subjects count from 1.
-func (r *Result) Trials(subject int) ([]Trial, error) {
+func (r *Result) Trials(subject int) ([]Presentation, error) {
 	u, err := r.only()
 	if err != nil {
 		return nil, err
@@ -135,11 +134,13 @@ func (r *Result) Trials(subject int) ([]Trial, error) {
 	if err := r.sim.checkSubject(subject); err != nil {
 		return nil, err
 	}
-	trials := make([]Trial, 0, u.Len())
-	for t := range u.trials(newSubjectSeed(r.sim.seed, u.index, subject-1), u.outcome) {
-		t.Cues = slices.Clone(t.Cues)
-		trials = append(trials, t)
-	}
+	trials := make([]Presentation, 0, u.Len())
+	new(dealer).deal(u.schedule, newSubjectSeed(r.sim.seed, u.index, subject-1), func(steps []step, order []int32) bool {
+		for _, i := range order {
+			trials = append(trials, Presentation{Trial{slices.Clone(steps[i].Cues), steps[i].Outcome}, steps[i].probe != notProbe})
+		}
+		return true
+	})
 	return trials, nil
 }
 
@@ -166,21 +167,10 @@ func (r *Result) Probes() ([]Probe, error) {
 	var probes []Probe
 	for _, u := range r.runs {
 		for i, p := range u.probes {
-			probes = append(probes, Probe{u.Name, u.outcome, p.phase, p.stimulus, gather(u.predictions, i, len(u.probes))})
+			probes = append(probes, Probe{u.Name, u.outcome, p.phase, p.stimulus, gather(nil, u.predictions, i, len(u.probes))})
 		}
 	}
 	return probes, nil
-}
-
-// gather collects every stride'th number from first on, but for the missing ones.
-func gather(numbers []float64, first, stride int) Sample {
-	sample := make(Sample, 0, len(numbers)/stride)
-	for i := first; i < len(numbers); i += stride {
-		if !math.IsNaN(numbers[i]) {
-			sample = append(sample, numbers[i])
-		}
-	}
-	return sample
 }
 
 // Table returns a header, then the mean final weight of each cue in each group.

@@ -1,32 +1,34 @@
 package conditioning
 
-import (
-	"iter"
-	"math/rand/v2"
-	"slices"
-)
+import "slices"
 
-// A schedule is a group made ready to run, with its names turned into indices.
+// A schedule is a group's trials as they bear on one outcome, with names
+// turned into indices.
 type schedule struct {
 	Group
-	index  int // the group's place in the design
-	phases []scheduledPhase
-	probes []scheduledProbe
+	index   int // the group's place in the design
+	outcome string
+	phases  []scheduledPhase
+	probes  []scheduledProbe
 }
 
 type scheduledPhase struct {
-	random    bool
-	types     []scheduledType
-	learning  []int32 // indices into types, one for each trial
-	probes    []int32 // in a random phase, the probes, kept apart from learning
+	// steps holds each trial type with its outcome, and then each without.
+	steps    []step
+	outcomes [][]reinforcer // by type, if any is left to chance
+	random   bool
+	learning []int32 // indices into steps, one for each trial
+	probes   []int32 // in a random phase, the probes, kept apart from learning
+
 	generator *generator
 	generated []int // the index of each of the generator's cues
 }
 
-type scheduledType struct {
-	cues     []Cue
-	outcomes []reinforcer
-	probe    int // an index into schedule.probes, or notProbe
+// A step is a trial with what the simulator knows about it.
+type step struct {
+	Trial
+	probe       int32 // an index into schedule.probes, or notProbe
+	phase, kind int32
 }
 
 const notProbe = -1
@@ -38,42 +40,62 @@ type scheduledProbe struct {
 	count    int
 }
 
-func newSchedule(d Design, group int) *schedule {
+// newSchedules returns a schedule for each group and outcome.
+func newSchedules(d Design) []*schedule {
 	index := make(map[string]int, len(d.cues))
 	for i, name := range d.cues {
 		index[name] = i
 	}
-	sc := &schedule{Group: d.groups[group], index: group}
-	for n, p := range sc.Phases {
-		sp := scheduledPhase{random: p.order == shuffled && len(p.types) > 1, generator: p.generator}
-		if p.generator != nil {
-			for _, name := range p.generator.cues {
-				sp.generated = append(sp.generated, index[name])
+	var all []*schedule
+	for i, g := range d.groups {
+		for _, outcome := range d.Outcomes() {
+			sc := &schedule{Group: g, index: i, outcome: outcome}
+			for _, p := range g.Phases {
+				sc.addPhase(p, index)
 			}
+			all = append(all, sc)
 		}
-		probes := map[string]int{}
-		for _, t := range p.types {
-			st := scheduledType{outcomes: t.outcomes, probe: notProbe}
-			for _, c := range t.stimuli {
-				if c.intensity != 0 {
-					st.cues = append(st.cues, Cue{index[c.name], c.intensity})
-				}
-			}
-			if t.probe && t.count > 0 {
-				st.probe = sc.addProbe(probes, n+1, t)
-			}
-			sp.types = append(sp.types, st)
-		}
-		for _, i := range p.listed() {
-			if sp.random && p.types[i].probe {
-				sp.probes = append(sp.probes, i)
-			} else {
-				sp.learning = append(sp.learning, i)
-			}
-		}
-		sc.phases = append(sc.phases, sp)
 	}
-	return sc
+	return all
+}
+
+func (sc *schedule) addPhase(p Phase, index map[string]int) {
+	sp := scheduledPhase{random: p.order == shuffled && len(p.types) > 1, generator: p.generator, steps: make([]step, 2*len(p.types))}
+	if p.generator != nil {
+		for _, name := range p.generator.cues {
+			sp.generated = append(sp.generated, index[name])
+		}
+	}
+	probes, chancy := map[string]int{}, false
+	for i, t := range p.types {
+		st := step{probe: notProbe, phase: int32(len(sc.phases)), kind: int32(i)}
+		for _, c := range t.stimuli {
+			if c.intensity != 0 {
+				st.Cues = append(st.Cues, Cue{index[c.name], c.intensity})
+			}
+		}
+		if t.probe && t.count > 0 {
+			st.probe = int32(sc.addProbe(probes, len(sc.phases)+1, t))
+		}
+		sp.steps[len(p.types)+i] = st
+		for _, r := range t.outcomes {
+			if chancy = chancy || r.percent != 100; r.name == sc.outcome {
+				st.Outcome = r.value
+			}
+		}
+		sp.steps[i], sp.outcomes = st, append(sp.outcomes, t.outcomes)
+	}
+	if !chancy {
+		sp.outcomes = nil
+	}
+	for _, i := range p.listed() {
+		if sp.random && p.types[i].probe {
+			sp.probes = append(sp.probes, i)
+		} else {
+			sp.learning = append(sp.learning, i)
+		}
+	}
+	sc.phases = append(sc.phases, sp)
 }
 
 func (sc *schedule) addProbe(inPhase map[string]int, phase int, t trialType) int {
@@ -103,87 +125,4 @@ func (p Phase) listed() []int32 {
 		left = slices.DeleteFunc(left, func(i int32) bool { return p.types[i].count == round })
 	}
 	return trials
-}
-
-// trials yields one subject's trials as they bear on one outcome, each with
-// its index in sc.probes. Every outcome sees the same draws.
-func (sc *schedule) trials(seed subjectSeed, outcome string) iter.Seq2[Trial, int] {
-	return func(yield func(Trial, int) bool) {
-		rng, probeRNG := seed.stream(trialStream), seed.stream(probeStream)
-		for i := range sc.phases {
-			p := &sc.phases[i]
-			if p.generator != nil && !p.generate(rng, int32(i), outcome, yield) {
-				return
-			}
-			for _, j := range p.arrange(rng, probeRNG) {
-				t := &p.types[j]
-				if !yield(Trial{t.cues, t.draw(rng, outcome), t.probe != notProbe, int32(i), j}, t.probe) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// arrange returns one subject's order of trial types.
-func (p *scheduledPhase) arrange(rng, probeRNG *rand.Rand) []int32 {
-	if !p.random {
-		return p.learning
-	}
-	learning := permuted(rng, p.learning)
-	if len(p.probes) == 0 {
-		return learning
-	}
-	probes := permuted(probeRNG, p.probes)
-	merged := make([]int32, len(learning)+len(probes))
-	for i := range merged {
-		if probeRNG.IntN(len(merged)-i) < len(probes) {
-			merged[i], probes = probes[0], probes[1:]
-		} else {
-			merged[i], learning = learning[0], learning[1:]
-		}
-	}
-	return merged
-}
-
-func permuted(rng *rand.Rand, trials []int32) []int32 {
-	order := make([]int32, len(trials))
-	for i, t := range trials {
-		j := rng.IntN(i + 1)
-		order[i] = order[j]
-		order[j] = t
-	}
-	return order
-}
-
-func (t *scheduledType) draw(rng *rand.Rand, outcome string) float64 {
-	value := 0.0
-	for i := range t.outcomes {
-		r := &t.outcomes[i]
-		if (r.percent == 100 || rng.Float64()*100 < r.percent) && r.name == outcome {
-			value = r.value
-		}
-	}
-	return value
-}
-
-func (p *scheduledPhase) generate(rng *rand.Rand, phase int32, outcome string, yield func(Trial, int) bool) bool {
-	next := p.generator.subject(rng)
-	x, cues := make([]float64, len(p.generated)), make([]Cue, 0, len(p.generated))
-	for range p.generator.trials {
-		clear(x)
-		t := Trial{Cues: cues, Outcome: next(x), Phase: phase}
-		if outcome != defaultOutcome {
-			t.Outcome = 0
-		}
-		for i, intensity := range x {
-			if intensity != 0 {
-				t.Cues = append(t.Cues, Cue{p.generated[i], intensity})
-			}
-		}
-		if !yield(t, notProbe) {
-			return false
-		}
-	}
-	return true
 }

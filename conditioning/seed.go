@@ -1,7 +1,5 @@
 package conditioning
 
-import "math/rand/v2"
-
 // A subjectSeed is the origin of all that is random about one subject.
 type subjectSeed uint64
 
@@ -17,9 +15,8 @@ func newSubjectSeed(seed uint64, group, subject int) subjectSeed {
 	return subjectSeed(mix(mix(mix(seed)+uint64(group)) + uint64(subject)))
 }
 
-func (s subjectSeed) stream(use uint64) *rand.Rand {
-	return rand.New(rand.NewPCG(uint64(s), mix(uint64(s)+use)))
-}
+// stream returns the seeds of a PCG generator.
+func (s subjectSeed) stream(use uint64) (uint64, uint64) { return uint64(s), mix(uint64(s) + use) }
 
 // mix is the SplitMix64 step, which sends nearby numbers far apart.
 func mix(x uint64) uint64 {

@@ -12,10 +12,11 @@ type Series struct {
 	// and at N+1, the final state. An outcome has none on a probe.
 	Trials []int
 
-	sim    *simulation
-	run    *run
-	rows   []int // the row of each of Trials
-	offset int
+	sim       *simulation
+	run       *run
+	offset    int
+	rows      []int // for each of Trials
+	summaries []moments
 }
 
 // Series returns a variable's history: Series("prediction"),
@@ -25,13 +26,10 @@ func (r *Result) Series(variable string, cues ...string) (Series, error) {
 	if err != nil {
 		return s, err
 	}
+	var scratch Sample
 	for row := range s.run.rows {
-		for subject := range s.sim.subjects {
-			if !math.IsNaN(s.sim.row(s.run, subject, row)[s.offset]) {
-				s.rows = append(s.rows, row)
-				s.Trials = append(s.Trials, s.sim.trialAt(s.run, row))
-				break
-			}
+		if m := s.sim.summary(s.run, row, s.offset, &scratch); m.n > 0 {
+			s.rows, s.summaries, s.Trials = append(s.rows, row), append(s.summaries, m), append(s.Trials, s.sim.trialAt(s.run, row))
 		}
 	}
 	return s, nil
@@ -43,11 +41,11 @@ func (r *Result) Final(variable string, cues ...string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	final := s.Final()
-	if len(final) == 0 {
+	final := s.sim.summary(s.run, s.run.rows-1, s.offset, new(Sample))
+	if final.n == 0 {
 		return 0, fmt.Errorf("%s has no final value: it belongs to single trials, or every subject diverged", variable)
 	}
-	return final.Mean(), nil
+	return final.mean, nil
 }
 
 func (r *Result) locate(variable string, cues []string) (Series, error) {
@@ -73,8 +71,36 @@ func (r *Result) locate(variable string, cues []string) (Series, error) {
 	return Series{sim: r.sim, run: u, offset: c.offset + index}, nil
 }
 
-func (s Series) sample(row int) Sample {
-	return gather(s.run.record, row*s.sim.width+s.offset, s.run.rows*s.sim.width)
+// Mean returns the mean over subjects on each of s.Trials.
+func (s Series) Mean() []float64 {
+	means := make([]float64, len(s.summaries))
+	for i, m := range s.summaries {
+		means[i] = m.mean
+	}
+	return means
+}
+
+// Interval returns the 95% confidence interval of each of [Series.Mean].
+func (s Series) Interval() (low, high []float64) {
+	low, high = make([]float64, len(s.summaries)), make([]float64, len(s.summaries))
+	n, factor := 0.0, 0.0
+	for i, m := range s.summaries {
+		if m.n != n {
+			n, factor = m.n, intervalFactor(m.n)
+		}
+		low[i], high[i] = m.interval(factor)
+	}
+	return low, high
+}
+
+func (s Series) samples(rows ...int) []Sample {
+	samples := make([]Sample, len(rows))
+	for b := range s.sim.blocks(s.run, 0, s.sim.subjects) {
+		for i, row := range rows {
+			samples[i] = gather(samples[i], b.record, row*s.sim.width+s.offset, s.run.rows*s.sim.width)
+		}
+	}
+	return samples
 }
 
 // At returns the subjects' values on one trial.
@@ -83,29 +109,19 @@ func (s Series) At(trial int) (Sample, error) {
 	if !found {
 		return nil, fmt.Errorf("no value was recorded for trial %d: the group's trials are 1 to %d", trial, s.run.Len())
 	}
-	return s.sample(s.rows[i]), nil
+	return s.samples(s.rows[i])[0], nil
 }
 
 // Final returns the subjects' values after the last trial. It is empty for a
 // variable that is not state.
-func (s Series) Final() Sample { return s.sample(s.run.rows - 1) }
+func (s Series) Final() Sample { return s.samples(s.run.rows - 1)[0] }
 
 // Samples returns the subjects' values on each of s.Trials.
-func (s Series) Samples() []Sample {
-	samples := make([]Sample, len(s.rows))
-	for i, row := range s.rows {
-		samples[i] = s.sample(row)
+func (s Series) Samples() ([]Sample, error) {
+	if n := len(s.rows) * s.sim.subjects; n > maxRecorded {
+		return nil, fmt.Errorf("the samples would hold %d numbers and the limit is %d: record fewer trials", n, maxRecorded)
 	}
-	return samples
-}
-
-// Mean returns the mean over subjects on each of s.Trials.
-func (s Series) Mean() []float64 {
-	means := make([]float64, len(s.rows))
-	for i, row := range s.rows {
-		means[i] = s.sample(row).Mean()
-	}
-	return means
+	return s.samples(s.rows...), nil
 }
 
 // Subject returns the trials on which one subject has a value, and the
@@ -114,9 +130,11 @@ func (s Series) Subject(subject int) (trials []int, values []float64, err error)
 	if err := s.sim.checkSubject(subject); err != nil {
 		return nil, nil, err
 	}
-	for i, row := range s.rows {
-		if x := s.sim.row(s.run, subject-1, row)[s.offset]; !math.IsNaN(x) {
-			trials, values = append(trials, s.Trials[i]), append(values, x)
+	for b := range s.sim.blocks(s.run, subject-1, subject) {
+		for i, row := range s.rows {
+			if x := b.record[row*s.sim.width+s.offset]; !math.IsNaN(x) {
+				trials, values = append(trials, s.Trials[i]), append(values, x)
+			}
 		}
 	}
 	return trials, values, nil

@@ -1,6 +1,7 @@
 package conditioning
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -12,6 +13,9 @@ import (
 // Simulate runs a model on a design, on all cores. Each subject has one
 // learner for each outcome. The result, or the error, depends on the seed and
 // not on the number of threads.
+//
+// A result of over 128 MiB is not kept. Its subjects are run again, a few at a
+// time, when it is read.
 func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 	set, err := newSettings(options)
 	if err != nil {
@@ -23,23 +27,33 @@ func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 	if err := checkParameters(m); err != nil {
 		return nil, err
 	}
-	first, _, err := start(m, d.cues, d.groups[0].Name, newSubjectSeed(set.seed, 0, 0))
-	if err != nil {
+	first := &State{cues: d.cues}
+	if _, err := first.start(m, d.groups[0].Name, newSubjectSeed(set.seed, 0, 0)); err != nil {
 		return nil, err
+	}
+	if !first.sound() {
+		return nil, cmp.Or(first.err, fmt.Errorf("before the first trial, %s", first.fault()))
 	}
 	sim := &simulation{settings: set, design: d, model: m}
 	if err := sim.layOut(first.variables); err != nil {
 		return nil, err
 	}
-	runs, err := sim.allocate()
+	kept, err := sim.measure()
 	if err != nil {
 		return nil, err
 	}
-	diverged, err := sim.runAll(runs)
-	if err != nil {
-		return nil, err
+	result := &Result{sim: sim, runs: sim.newRuns()}
+	for _, r := range result.runs {
+		if kept {
+			r.record = make([]float64, sim.subjects*r.rows*sim.width)
+		}
+		diverged, err := sim.runAll(block{r, 0, sim.subjects, r.record, r.predictions})
+		if err != nil {
+			return nil, err
+		}
+		result.diverged = append(result.diverged, diverged...)
 	}
-	return &Result{sim: sim, runs: runs, diverged: diverged}, nil
+	return result, nil
 }
 
 type simulation struct {
@@ -58,22 +72,12 @@ type column struct {
 	offset   int
 }
 
-// A run holds what one group's subjects learned about one outcome. NaN marks
-// what does not exist, such as a probe's outcome; it never leaves the package.
-type run struct {
-	*schedule
-	outcome     string
-	rows        int       // for each subject: the recorded trials, then the final state
-	record      []float64 // by subject, row and column
-	predictions []float64 // by subject and probe
-}
-
 func (sim *simulation) layOut(variables []variable) error {
 	var names []string
 	for i, v := range variables {
 		names = append(names, v.Name)
 		sim.declared = append(sim.declared, v.Variable)
-		if len(sim.record) == 0 || slices.Contains(sim.record, v.Name) {
+		if (len(sim.record) == 0 || slices.Contains(sim.record, v.Name)) && (v.State || !sim.finalOnly) {
 			sim.columns = append(sim.columns, column{v.Variable, i, sim.width})
 			sim.width += v.size(len(sim.design.cues))
 		}
@@ -93,91 +97,88 @@ func (sim *simulation) rows(g Group) int {
 	return (g.Len()+sim.every-1)/sim.every + 1
 }
 
-// trialAt returns the trial that a row of r records.
-func (sim *simulation) trialAt(r *run, row int) int {
-	if row == r.rows-1 {
-		return r.Len() + 1
-	}
-	return row*sim.every + 1
-}
-
-// row returns one row of one subject's record.
-func (sim *simulation) row(r *run, subject, row int) []float64 {
-	return r.record[(subject*r.rows+row)*sim.width:][:sim.width]
-}
-
-func (sim *simulation) allocate() ([]*run, error) {
-	outcomes := sim.design.Outcomes()
-	numbers := 0.0
+// measure refuses a simulation that is past the limits, and reports whether its record can be kept.
+func (sim *simulation) measure() (kept bool, err error) {
+	outcomes := float64(len(sim.design.Outcomes()))
+	each, probes := 0.0, 0.0 // numbers for one subject of each group
 	for _, g := range sim.design.groups {
-		each := float64(sim.rows(g)) * float64(max(1, sim.width))
+		each += outcomes * float64(sim.rows(g)) * float64(sim.width)
 		for _, p := range g.Phases {
 			for _, t := range p.types {
 				if t.probe {
-					each++
+					probes += outcomes
 				}
 			}
 		}
-		// A schedule takes half a number's room for each trial.
-		numbers += each*float64(sim.subjects)*float64(len(outcomes)) + float64(g.Len())/2
 	}
-	if numbers > maxRecorded {
-		return nil, fmt.Errorf("the result would hold %.3g numbers and the limit is %.3g: "+
-			"run fewer subjects, or record fewer variables or trials", numbers, float64(maxRecorded))
+	subjects, trials := float64(sim.subjects), sim.design.trials()
+	switch least := each + probes*subjects + trials; {
+	case least > maxRecorded:
+		return false, fmt.Errorf("the result would hold %.3g numbers and the limit is %.3g: record fewer variables or trials", least, float64(maxRecorded))
+	case trials*subjects > maxUpdates:
+		return false, fmt.Errorf("the simulation has %.3g trials in all and the limit is %.3g: run fewer subjects", trials*subjects, float64(maxUpdates))
 	}
-	var runs []*run
-	for i, g := range sim.design.groups {
-		sc, rows := newSchedule(sim.design, i), sim.rows(g)
-		for _, outcome := range outcomes {
-			runs = append(runs, &run{
-				schedule: sc, outcome: outcome, rows: rows,
-				record:      make([]float64, sim.subjects*rows*sim.width),
-				predictions: make([]float64, sim.subjects*len(sc.probes)),
-			})
-		}
-	}
-	return runs, nil
+	return each*subjects <= float64(keptNumbers) || sim.subjects == 1, nil
 }
 
-// runAll hands out batches of subjects in order. A batch once taken is
+func (sim *simulation) newRuns() []*run {
+	dealt := sim.design.dealt
+	if dealt == nil || dealt.seed != sim.seed || len(dealt.hands[0]) < sim.subjects {
+		dealt = nil
+	}
+	var runs []*run
+	for i, sc := range sim.design.schedules() {
+		r := &run{schedule: sc, rows: sim.rows(sc.Group), predictions: make([]float64, sim.subjects*len(sc.probes))}
+		if dealt != nil {
+			r.hands = dealt.hands[i]
+		}
+		runs = append(runs, r)
+	}
+	return runs
+}
+
+// runAll shares a block's subjects out in order. A share once taken is
 // finished, so the earliest failure is found whatever the threads do.
-func (sim *simulation) runAll(runs []*run) ([]Divergence, error) {
-	type batch struct {
+func (sim *simulation) runAll(b block) ([]Divergence, error) {
+	type share struct {
 		diverged []Divergence
 		err      error
 	}
-	total, threads := len(runs)*sim.subjects, runtime.GOMAXPROCS(0)
+	total, threads := b.to-b.from, runtime.GOMAXPROCS(0)
 	size := max(1, total/(32*threads))
-	batches := make([]batch, (total+size-1)/size)
+	shares := make([]share, (total+size-1)/size)
 	var next atomic.Int64
 	work := func() {
-		for i := int(next.Add(1) - 1); i < len(batches); i = int(next.Add(1) - 1) {
-			b := &batches[i]
-			for job := i * size; job < min(total, (i+1)*size); job++ {
-				err := sim.runSubject(runs[job/sim.subjects], job%sim.subjects)
-				if d, ok := errors.AsType[*Divergence](err); ok && sim.countDiverged {
-					b.diverged = append(b.diverged, *d)
-				} else if err != nil {
-					b.err = err
-					next.Store(int64(len(batches)))
+		w := newWorker(sim, b)
+		for i := int(next.Add(1) - 1); i < len(shares); i = int(next.Add(1) - 1) {
+			for subject := b.from + i*size; subject < min(b.to, b.from+(i+1)*size); subject++ {
+				err := w.run(subject)
+				if err == nil {
+					continue
+				}
+				d, diverged := errors.AsType[*Divergence](err)
+				if !diverged || !sim.countDiverged {
+					shares[i].err = err
+					next.Store(int64(len(shares)))
 					return
 				}
+				shares[i].diverged = append(shares[i].diverged, *d)
 			}
 		}
 	}
 	var others sync.WaitGroup
-	for range min(threads, len(batches)) - 1 {
+	for range min(threads, len(shares)) - 1 {
 		others.Go(work)
 	}
 	work()
 	others.Wait()
 
 	var diverged []Divergence
-	for _, b := range batches {
-		if b.err != nil {
-			return nil, b.err
+	for _, s := range shares {
+		if s.err != nil {
+			return nil, s.err
 		}
-		diverged = append(diverged, b.diverged...)
+		diverged = append(diverged, s.diverged...)
 	}
 	return diverged, nil
 }

@@ -1,6 +1,7 @@
 package conditioning
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -27,6 +28,7 @@ func (v Variable) size(n int) int { return [...]int{1, n, n * n}[v.Cues] }
 type variable struct {
 	Variable
 	values  []float64
+	own     []float64           // values, unless a model has replaced the weights
 	observe func(Trial) float64 // nil for state and for what a Learner reports
 }
 
@@ -51,14 +53,36 @@ type State struct {
 	rng       *rand.Rand
 	started   bool
 	err       error
+	predict   func(Trial) float64 // s.Predict, bound once
+	recorded  []column
+	steps     []step // steps[step] is the trial in hand
+	step      int32
 }
 
-func newState(cues []string, seed subjectSeed) *State {
-	s := &State{cues: cues, seed: seed, variables: make([]variable, 0, 8)}
+// start clears s for a subject, reusing its storage, and starts the model.
+func (s *State) start(m Model, group string, seed subjectSeed) (Learner, error) {
+	if s.predict == nil {
+		s.predict = s.Predict
+	}
+	s.variables, s.group, s.seed, s.rng, s.started, s.err = s.variables[:0], group, seed, nil, false, nil
 	s.declare(Variable{Name: "outcome"})
-	s.Observe("prediction", s.Predict)
+	s.Observe("prediction", s.predict)
 	s.V = s.Vector("weight")
-	return s
+	learn := m.Start(s)
+	if s.started = true; learn == nil {
+		s.Fail(errors.New("the model's Start returned no Learner"))
+	}
+	return learn, s.err
+}
+
+// observe works out the variables that are functions of the trial.
+func (s *State) observe(t Trial) {
+	s.variables[outcomeVariable].values[0] = t.Outcome
+	for i := range s.variables {
+		if v := &s.variables[i]; v.observe != nil {
+			v.values[0] = v.observe(t)
+		}
+	}
 }
 
 // Predict returns the summed prediction, V̄ = Σ Vᵢxᵢ.
@@ -87,14 +111,19 @@ func (s *State) Vector(name string) []float64 {
 // Salience declares the vector "salience" and fills it as [State.PerCue] does.
 func (s *State) Salience(all float64, of PerCue) []float64 {
 	alpha := s.Vector("salience")
-	copy(alpha, s.PerCue(all, of))
+	s.fill(alpha, all, of)
 	return alpha
 }
 
 // Matrix declares state with a number for each pair of cues, starting at 0.
+// Its rows lie end to end in one array.
 func (s *State) Matrix(name string) [][]float64 {
-	values := s.declare(Variable{Name: name, Cues: 2, State: true}).values
-	return slices.Collect(slices.Chunk(values, max(1, len(s.cues))))
+	values, n := s.declare(Variable{Name: name, Cues: 2, State: true}).values, len(s.cues)
+	rows := make([][]float64, n)
+	for i := range rows {
+		rows[i] = values[i*n : (i+1)*n]
+	}
+	return rows
 }
 
 // Report declares a number that the Learner works out during a trial, such as
@@ -115,7 +144,10 @@ func (s *State) declare(v Variable) *variable {
 	if watcher := watch.Declare.Load(); watcher != nil {
 		(*watcher)()
 	}
-	i := slices.IndexFunc(s.variables, func(other variable) bool { return other.Name == v.Name })
+	i := len(s.variables) - 1
+	for i >= 0 && s.variables[i].Name != v.Name {
+		i--
+	}
 	switch {
 	case i >= 0 && s.variables[i].Variable == v:
 		return &s.variables[i]
@@ -124,16 +156,38 @@ func (s *State) declare(v Variable) *variable {
 	case s.started:
 		s.Fail(fmt.Errorf("%q must be declared in Start, before the first trial", v.Name))
 	}
-	declared := variable{Variable: v, values: make([]float64, v.size(len(s.cues)))}
+	size := v.size(len(s.cues))
 	if s.err != nil {
-		return &declared // somewhere harmless to write until the simulator stops
+		return &variable{values: make([]float64, size)} // somewhere harmless to write until the simulator stops
 	}
-	s.variables = append(s.variables, declared)
-	return &s.variables[len(s.variables)-1]
+	s.variables = slices.Grow(s.variables, 1)[:len(s.variables)+1]
+	declared := &s.variables[len(s.variables)-1] // the last subject's, if there was one
+	if len(declared.own) != size {
+		declared.own = make([]float64, size)
+	}
+	clear(declared.own)
+	declared.Variable, declared.values, declared.observe = v, declared.own, nil
+	return declared
 }
 
 // Cues returns the names of the design's cues, in the order of [Cue.Index].
 func (s *State) Cues() []string { return slices.Clone(s.cues) }
+
+// Recorded reports whether a variable is being recorded, so that a model can
+// skip a costly report that nobody will read.
+func (s *State) Recorded(name string) bool {
+	return slices.ContainsFunc(s.recorded, func(c column) bool { return c.Name == name })
+}
+
+// Position tells a Learner which phase of its group the trial is from, and
+// which of that phase's trial types, counting from 0. It is for procedures such
+// as a change of drug; a theory has no use for it.
+func (s *State) Position() (phase, trialType int) {
+	if s.steps == nil { // data has no phases
+		return 0, 0
+	}
+	return int(s.steps[s.step].phase), int(s.steps[s.step].kind)
+}
 
 // Group returns the name of the subject's group, for a model that treats groups
 // differently, as a lesion or a drug would.
@@ -142,9 +196,17 @@ func (s *State) Group() string { return s.group }
 // PerCue returns a parameter's value for each cue: its entry in of, or else
 // all. A name that the design lacks fails the simulation.
 func (s *State) PerCue(all float64, of PerCue) []float64 {
-	values := slices.Repeat([]float64{all}, len(s.cues))
+	values := make([]float64, len(s.cues))
+	s.fill(values, all, of)
+	return values
+}
+
+func (s *State) fill(values []float64, all float64, of PerCue) {
+	for i := range values {
+		values[i] = all
+	}
 	if len(of) == 0 {
-		return values
+		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(of)) {
 		i, err := find(s.cues, name, "cue")
@@ -154,14 +216,13 @@ func (s *State) PerCue(all float64, of PerCue) []float64 {
 		}
 		values[i] = of[name]
 	}
-	return values
 }
 
 // Rand returns the subject's own random stream for a stochastic model. Drawing
 // from it does not alter the trials.
 func (s *State) Rand() *rand.Rand {
 	if s.rng == nil {
-		s.rng = s.seed.stream(modelStream)
+		s.rng = rand.New(rand.NewPCG(s.seed.stream(modelStream)))
 	}
 	return s.rng
 }

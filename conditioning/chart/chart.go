@@ -53,6 +53,20 @@ func (s settings) summarise(sample conditioning.Sample) (centre, low, high float
 	return sample.Mean(), low, high
 }
 
+// bands is summarise for every trial of a series.
+func (s settings) bands(series conditioning.Series) (centre, low, high []float64, err error) {
+	if !s.spread {
+		low, high = series.Interval()
+		return series.Mean(), low, high, nil
+	}
+	samples, err := series.Samples()
+	for _, sample := range samples {
+		c, l, h := s.summarise(sample)
+		centre, low, high = append(centre, c), append(low, l), append(high, h)
+	}
+	return centre, low, high, err
+}
+
 func (s settings) legend() string {
 	if s.spread {
 		return "Median and middle 80%"

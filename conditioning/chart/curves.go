@@ -84,19 +84,24 @@ func overTrials(r *conditioning.Result, s settings, yLabel string, fill func(vie
 				return err
 			}
 			described, err := v.Variable(variable)
-			samples := series.Samples()
+			if err != nil {
+				return err
+			}
+			centre, low, high, err := s.bands(series)
+			if err != nil {
+				return err
+			}
 			for _, part := range room.place(v.group, series.Trials, described.State) {
 				line := like
 				line.X = part.x
 				for _, i := range part.indices {
-					centre, low, high := s.summarise(samples[i])
-					if line.Y = append(line.Y, centre); r.Subjects() > 1 {
-						line.Low, line.High = append(line.Low, low), append(line.High, high)
+					if line.Y = append(line.Y, centre[i]); r.Subjects() > 1 {
+						line.Low, line.High = append(line.Low, low[i]), append(line.High, high[i])
 					}
 				}
 				p.Lines = append(p.Lines, line)
 			}
-			return err
+			return nil
 		})
 		return p, err
 	})

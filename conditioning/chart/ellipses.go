@@ -60,9 +60,9 @@ func phaseEnds(g conditioning.Group) []int {
 
 // meanAfter returns the mean of a state variable once n trials are done.
 func meanAfter(s conditioning.Series, n int) (float64, error) {
-	sample, err := s.At(n + 1)
-	if err != nil {
-		return 0, fmt.Errorf("cannot draw the state after %d trials: %w", n, err)
+	i, found := slices.BinarySearch(s.Trials, n+1)
+	if !found {
+		return 0, fmt.Errorf("cannot draw the state after %d trials: it was not recorded", n)
 	}
-	return sample.Mean(), nil
+	return s.Mean()[i], nil
 }

@@ -101,7 +101,7 @@ func (r *reader) readRow() error {
 	if err != nil {
 		return err
 	}
-	var t conditioning.Trial
+	var t conditioning.Presentation
 	if t.Probe = r.Probe != "" && sameValue(r.cell(r.Probe).text, r.ProbeValue); t.Probe {
 		r.probes++
 	}

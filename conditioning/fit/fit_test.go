@@ -71,9 +71,9 @@ func TestAModelThatNeverLearnsIsRefused(t *testing.T) {
 }
 
 func TestAMissingResponseIsLearnedFromAndNotScored(t *testing.T) {
-	trial := conditioning.Trial{Cues: []conditioning.Cue{{Intensity: 1}}, Outcome: 1}
+	trial := conditioning.Presentation{Trial: conditioning.Trial{Cues: []conditioning.Cue{{Intensity: 1}}, Outcome: 1}}
 	data := conditioning.Data{Cues: []string{"A"}, Subjects: []conditioning.Subject{
-		{Trials: []conditioning.Trial{trial, trial, trial}, Responses: []float64{0, math.NaN(), 0.75}},
+		{Trials: []conditioning.Presentation{trial, trial, trial}, Responses: []float64{0, math.NaN(), 0.75}},
 	}}
 	f := Must(fit.Pooled(data, rw, fit.Fix("intercept", 0), fit.Fix("slope", 1), fit.Fix("sigma", 1)))
 	Near(t, "N, α and NLL", 1e-3, append(value(f, "alpha"), float64(f.N), f.NLL), 0.5, 2, math.Log(2*math.Pi))

@@ -36,7 +36,7 @@ func (s Study) simulate(modelOf func(*rand.Rand) (conditioning.Model, error)) (c
 	if !(s.Sigma > 0) {
 		return data, errors.New("a study needs a Sigma above 0")
 	}
-	schedule, err := conditioning.Simulate(s.Design, noLearning{}, conditioning.Subjects(s.Subjects), conditioning.Seed(s.Seed), conditioning.Record("outcome"))
+	schedule, err := conditioning.Simulate(s.Design, noLearning{}, conditioning.Subjects(s.Subjects), conditioning.Seed(s.Seed), conditioning.FinalOnly())
 	if err != nil {
 		return data, err
 	}

@@ -62,7 +62,7 @@ func Check(d conditioning.Design, m conditioning.Model, options ...conditioning.
 // A history is one subject's run. Its variables are indexed by cue and then by
 // the number of trials done.
 type history struct {
-	trials                  []conditioning.Trial
+	trials                  []conditioning.Presentation
 	weight, salience, trace [][]float64
 }
 

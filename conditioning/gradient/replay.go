@@ -45,7 +45,7 @@ func (h history) replays() ([]replay, error) {
 func (r replay) alpha(cue, trial int) float64 { return r.salience[cue][trial+r.lag] }
 
 // rivals returns the cues whose weights enter the discrepancy of a trial's kth cue.
-func (r replay) rivals(t conditioning.Trial, k int) []conditioning.Cue {
+func (r replay) rivals(t conditioning.Presentation, k int) []conditioning.Cue {
 	if r.ownError {
 		return t.Cues[k : k+1]
 	}

@@ -4,17 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/conditioning/internal/rankone"
 )
 
 // A belief is a Gaussian over the weights. It holds the Kalman step for all
 // the filters.
 type belief struct {
-	w     []float64
-	sigma [][]float64
-	z     []float64 // Σx, from the last correction
+	w       []float64
+	sigma   [][]float64
+	flat    []float64 // sigma's rows, end to end
+	z, gain []float64 // room for Σx; and ηz, from the last correction
+}
+
+func newBelief(w []float64, sigma [][]float64, gain []float64) *belief {
+	b := &belief{w: w, sigma: sigma, z: make([]float64, len(w)), gain: gain}
+	if len(w) > 0 {
+		b.flat = sigma[0][:len(w)*len(w)]
+	}
+	return b
 }
 
 // variances are the three parameters that the filters share.
@@ -29,10 +38,10 @@ func (v variances) check(s *conditioning.State) {
 	}
 }
 
-// recorded returns a belief that is the subject's weights and "covariance".
+// recorded returns a belief that is the subject's weights, "covariance" and "gain".
 func (v variances) recorded(s *conditioning.State) *belief {
 	v.check(s)
-	b := &belief{s.V, s.Matrix("covariance"), make([]float64, len(s.V))}
+	b := newBelief(s.V, s.Matrix("covariance"), s.ReportVector("gain"))
 	for i := range b.sigma {
 		b.sigma[i][i] = v.prior
 	}
@@ -43,7 +52,7 @@ func (v variances) recorded(s *conditioning.State) *belief {
 func (v variances) fresh(n int, spare *belief) *belief {
 	b := spare
 	if b == nil {
-		b = &belief{make([]float64, n), newMatrix(n), make([]float64, n)}
+		b = newBelief(make([]float64, n), newMatrix(n), make([]float64, n))
 	}
 	clear(b.w)
 	for i, row := range b.sigma {
@@ -54,7 +63,11 @@ func (v variances) fresh(n int, spare *belief) *belief {
 }
 
 func newMatrix(n int) [][]float64 {
-	return slices.Collect(slices.Chunk(make([]float64, n*n), max(n, 1)))
+	rows, flat := make([][]float64, n), make([]float64, n*n)
+	for i := range rows {
+		rows[i] = flat[i*n : (i+1)*n]
+	}
+	return rows
 }
 
 // discrepancy returns λ − w·x.
@@ -87,36 +100,36 @@ func (b *belief) logLikelihood(t conditioning.Trial, noise float64) float64 {
 // subtracts, so each factor of ten costs one of float64's sixteen digits.
 const maxCollapse = 1e10
 
-// correct takes in a trial's outcome and returns η:
+// correct takes in a trial's outcome:
 //
 //	z = Σx    η = 1/(noise + x·z)    w ← w + η·D·z    Σ ← Σ − η·zzᵀ
-func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variances) (eta float64) {
-	clear(b.z)
+func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variances) {
+	z, w, gain := b.z, b.w[:len(b.z)], b.gain[:len(b.z)]
+	clear(z)
 	before, after := 0.0, v.noise
 	for _, c := range t.Cues {
-		for i, covariance := range b.sigma[c.Index] {
-			b.z[i] += covariance * c.Intensity
+		row := b.sigma[c.Index][:len(z)]
+		for i, covariance := range row {
+			z[i] += covariance * c.Intensity
 		}
-		before += c.Intensity * c.Intensity * b.sigma[c.Index][c.Index]
+		before += c.Intensity * c.Intensity * row[c.Index]
 		after += c.Intensity * c.Intensity * v.drift
 	}
 	if before > maxCollapse*after {
 		s.Fail(fmt.Errorf("the cues' variance is %.2g times the noise, and above %.0e rounding destroys the covariance: "+
 			"lower the prior or raise the noise", before/after, maxCollapse))
 	}
-	d := b.discrepancy(t)
-	eta = 1 / (v.noise + b.spread(t))
-	for i, zi := range b.z {
-		if zi == 0 {
-			continue // a cue unrelated to those present
-		}
-		b.w[i] += eta * zi * d
-		row := b.sigma[i][:len(b.z)]
-		for j, zj := range b.z {
-			row[j] -= eta * (zi * zj) // zi*zj first keeps Σ exactly symmetric
-		}
+	d, variance := t.Outcome, v.noise
+	for _, c := range t.Cues {
+		d, variance = d-w[c.Index]*c.Intensity, variance+z[c.Index]*c.Intensity
 	}
-	return eta
+	eta := 1 / variance
+	root := math.Sqrt(eta)
+	for i, zi := range z {
+		gain[i], z[i] = eta*zi, root*zi
+		w[i] += gain[i] * d
+	}
+	rankone.Subtract(b.flat, z)
 }
 
 // drift lets a trial's time pass: Σ ← Σ + drift·I.
@@ -130,12 +143,5 @@ func (b *belief) drift(v variances) {
 func (b *belief) addTo(mean []float64, p float64) {
 	for i, w := range b.w {
 		mean[i] += p * w
-	}
-}
-
-// reportGain sets gain = ηz.
-func (b *belief) reportGain(gain []float64, eta float64) {
-	for i, z := range b.z {
-		gain[i] = eta * z
 	}
 }

@@ -15,8 +15,8 @@ import (
 //
 // Retention φ is our addition: below 1, the weights fade.
 //
-// It records "covariance", "prediction_variance" (1/η), "gain" (ηz) and
-// "log_likelihood", the log density of λ before the update.
+// It records "covariance", its diagonal "variance", "prediction_variance" (1/η),
+// "gain" (ηz) and "log_likelihood", the log density of λ before the update.
 type Kalman struct {
 	Prior     float64  `fit:"free" min:"0" range:"0,100"` // variance of each weight at the start
 	Drift     float64  `fit:"free" min:"0" range:"0,10"`  // variance of its step on each trial, σ²
@@ -29,16 +29,21 @@ func (m Kalman) Start(s *conditioning.State) conditioning.Learner {
 	v, phi := variances{m.Prior, m.Drift, m.Noise}, or(m.Retention, 1)
 	b := v.recorded(s)
 	s.Observe("prediction_variance", func(t conditioning.Trial) float64 { return v.noise + b.spread(t) })
-	gain, logLikelihood := s.ReportVector("gain"), s.Report("log_likelihood")
+	logLikelihood, wantsLikelihood := s.Report("log_likelihood"), s.Recorded("log_likelihood")
+	variance, wantsVariance := s.Vector("variance"), s.Recorded("variance")
+	copy(variance, s.PerCue(v.prior, nil))
 	return func(t conditioning.Trial) {
-		*logLikelihood = b.logLikelihood(t, v.noise)
-		b.reportGain(gain, b.correct(s, t, v))
+		if wantsLikelihood {
+			*logLikelihood = b.logLikelihood(t, v.noise)
+		}
+		b.correct(s, t, v)
 		if phi != 1 {
 			floats.Scale(phi, b.w)
-			for _, row := range b.sigma {
-				floats.Scale(phi*phi, row)
-			}
+			floats.Scale(phi*phi, b.flat)
 		}
 		b.drift(v)
+		for i := 0; wantsVariance && i < len(variance); i++ {
+			variance[i] = b.sigma[i][i]
+		}
 	}
 }

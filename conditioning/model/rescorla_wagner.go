@@ -19,12 +19,12 @@ type RescorlaWagner struct {
 // Start implements [conditioning.Model].
 func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
 	alpha := s.Salience(m.Alpha, m.AlphaOf)
-	betas := newBetas(m.BetaOn, m.BetaOff)
+	betas, decay := newBetas(m.BetaOn, m.BetaOff), m.Decay
 	return func(t conditioning.Trial) {
 		d, beta := t.Outcome-s.Predict(t), betas.on(t)
-		if m.Decay != 0 {
+		if decay != 0 {
 			for i := range s.V {
-				s.V[i] *= 1 - m.Decay
+				s.V[i] *= 1 - decay
 			}
 		}
 		for _, c := range t.Cues {
@@ -39,7 +39,7 @@ type betas struct{ with, without float64 }
 func newBetas(on, off *float64) betas { return betas{or(on, 1), or(off, 1)} }
 
 func (b betas) on(t conditioning.Trial) float64 {
-	if t.Outcome != 0 {
+	if b.with == b.without || t.Outcome != 0 { // the first test spares a branch that cannot be predicted
 		return b.with
 	}
 	return b.without

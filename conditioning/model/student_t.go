@@ -29,7 +29,7 @@ func (m StudentT) Start(s *conditioning.State) conditioning.Learner {
 	}
 	v := variances{m.Prior, m.Drift, m.Noise}
 	b := v.recorded(s)
-	gain, trust := s.ReportVector("gain"), s.Report("trust")
+	trust := s.Report("trust")
 	return func(t conditioning.Trial) {
 		d, spread := b.discrepancy(t), b.spread(t)
 		*trust = 1
@@ -37,7 +37,7 @@ func (m StudentT) Start(s *conditioning.State) conditioning.Learner {
 			f := v.noise / (v.noise + spread**trust)
 			*trust = (m.Nu + 1) / (m.Nu + (f*f*d*d+f*spread)/v.noise)
 		}
-		b.reportGain(gain, b.correct(s, t, variances{drift: v.drift, noise: v.noise / *trust}))
+		b.correct(s, t, variances{drift: v.drift, noise: v.noise / *trust})
 		b.drift(v)
 	}
 }

@@ -106,7 +106,8 @@ func (p procedure) Start(s *conditioning.State) conditioning.Learner {
 		if dummy != nil {
 			t.Cues = slices.DeleteFunc(slices.Clone(t.Cues), func(c conditioning.Cue) bool { return dummy[c.Index] })
 		}
-		if beta := a.betas[t.Phase][t.Type]; beta != nil && special[*beta] != nil {
+		phase, kind := s.Position()
+		if beta := a.betas[phase][kind]; beta != nil && special[*beta] != nil {
 			special[*beta](t)
 		} else {
 			usual(t)

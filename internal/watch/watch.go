@@ -4,5 +4,5 @@ package watch
 
 import "sync/atomic"
 
-// Declare, if set, is called whenever a model declares a variable.
+// Declare is called, if set, whenever a model declares a variable.
 var Declare atomic.Pointer[func()]

@@ -30,7 +30,7 @@ func Responses(f *fit.Fit) figure.Figure {
 	for i, s := range data.Subjects {
 		shown := map[string]int{}
 		for t, trial := range s.Trials {
-			name := stimulus(trial, data.Cues)
+			name := stimulus(trial.Trial, data.Cues)
 			if byStimulus[name] == nil {
 				stimuli = append(stimuli, name)
 			}

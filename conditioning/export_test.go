@@ -1,0 +1,10 @@
+package conditioning
+
+import "testing"
+
+// KeepOnly lowers the sizes of a kept record and of a block, for one test.
+func KeepOnly(t *testing.T, kept, block int) {
+	wasKept, wasBlock := keptNumbers, blockNumbers
+	t.Cleanup(func() { keptNumbers, blockNumbers = wasKept, wasBlock })
+	keptNumbers, blockNumbers = kept, block
+}

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package rankone
+
+const hasVectors = false
+
+func subtractVectors(_, _ []float64) {}

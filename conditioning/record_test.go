@@ -1,0 +1,83 @@
+package conditioning_test
+
+import (
+	"errors"
+	"io"
+	"runtime"
+	"slices"
+	"testing"
+
+	. "github.com/go-pavlov/pavlov/conditioning"
+	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
+	. "github.com/go-pavlov/pavlov/internal/expect"
+)
+
+func TestARecordMadeAgainIsTheOneKept(t *testing.T) {
+	fragile := Rule(func(s *State) Learner {
+		learn := kalman.Start(s)
+		return func(t Trial) {
+			learn(t)
+			s.V[0] /= float64(min(1, s.Rand().IntN(60)))
+		}
+	})
+	run := func() *Result {
+		return Run("6 A+ 50% / 2 B? / 5 AB- | 4 B+ | A?", fragile, Subjects(53), CountDiverged())
+	}
+	kept := run()
+	KeepOnly(t, 0, 2000)
+	again := run()
+	if csvOf(kept) != csvOf(again) || len(kept.Diverged()) == 0 || len(kept.Diverged()) != len(again.Diverged()) {
+		t.Fatalf("the CSV differs, or %d and %d subjects diverged", len(kept.Diverged()), len(again.Diverged()))
+	}
+	for _, variable := range [][]string{{"weight", "A"}, {"outcome"}, {"covariance", "A", "B"}} {
+		want, got := Must(kept.Series(variable[0], variable[1:]...)), Must(again.Series(variable[0], variable[1:]...))
+		wantLow, wantHigh := want.Interval()
+		low, high := got.Interval()
+		Near(t, "means and bands", 1e-13, slices.Concat(got.Mean(), low, high), slices.Concat(want.Mean(), wantLow, wantHigh)...)
+		Near(t, "samples", 0, slices.Concat(Must(got.Samples())...), slices.Concat(Must(want.Samples())...)...)
+		for i, sample := range Must(want.Samples()) {
+			l, h := sample.Interval()
+			Near(t, "a sample's own interval", 1e-13, []float64{low[i], high[i]}, l, h)
+		}
+	}
+}
+
+func TestMemoryDoesNotGrowWithSubjects(t *testing.T) {
+	KeepOnly(t, 0, 1<<12)
+	held := func(subjects int) uint64 {
+		r := Run("10 A+ 50%", rw, Subjects(subjects), Record("weight"))
+		mean := Must(r.Series("weight", "A")).Mean()
+		Near(t, "the mean after one trial", 0.01, mean[1:2], 0.1)
+		w := &heapWatcher{}
+		if err := r.WriteCSV(w); !errors.Is(err, io.ErrShortWrite) {
+			t.Fatal(err)
+		}
+		return w.held
+	}
+	if few, many := held(2000), held(200_000); many > few+1<<20 { // kept, the record would take 17 MB
+		t.Errorf("the heap grew from %d to %d bytes", few, many)
+	}
+}
+
+// A heapWatcher notes the live heap at the first write, and refuses it.
+type heapWatcher struct{ held uint64 }
+
+func (w *heapWatcher) Write([]byte) (int, error) {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	w.held = stats.HeapAlloc
+	return 0, io.ErrShortWrite
+}
+
+func TestDealingInAdvanceChangesNothing(t *testing.T) {
+	d := Parse("E: 700 A+ 50% / 600 AB+(food) 20% / 2 B? | 3 B-\nC: 3 B+ / 3 A-")
+	dealt := Must(d.Dealt(Subjects(3), Seed(5)))
+	for _, options := range [][]Option{{Subjects(3), Seed(5)}, {Subjects(2), Seed(5)}, {Subjects(4), Seed(5)}, {Subjects(3)}} {
+		if csvOf(Must(Simulate(d, rw, options...))) != csvOf(Must(Simulate(dealt, rw, options...))) {
+			t.Error("the results differ")
+		}
+	}
+	_, err := Parse("1000000 A+").Dealt(Subjects(1000))
+	Refused(t, err, "the limit")
+}
