@@ -43,13 +43,15 @@ func (d *dealer) deal(sc *schedule, seed subjectSeed, play func(steps []step, or
 
 // arrange returns one subject's order of trial types.
 func (d *dealer) arrange(p *scheduledPhase) []int32 {
-	if !p.random {
-		return p.learning
+	learning := p.learning
+	if p.shuffled {
+		d.order = shuffle(d.trials, d.order, learning)
+		learning = d.order
 	}
-	if d.order = shuffle(d.trials, d.order, p.learning); len(p.probes) == 0 {
-		return d.order
+	if len(p.probes) == 0 {
+		return learning
 	}
-	learning, probes := d.order, shuffle(d.probes, nil, p.probes)
+	probes := shuffle(d.probes, nil, p.probes)
 	merged := make([]int32, len(learning)+len(probes))
 	for i := range merged {
 		if d.probes.IntN(len(merged)-i) < len(probes) {

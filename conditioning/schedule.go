@@ -16,9 +16,9 @@ type scheduledPhase struct {
 	// steps holds each trial type with its outcome, and then each without.
 	steps    []step
 	outcomes [][]reinforcer // by type, if any is left to chance
-	random   bool
-	learning []int32 // indices into steps, one for each trial
-	probes   []int32 // in a random phase, the probes, kept apart from learning
+	shuffled bool           // whether learning has types to shuffle
+	learning []int32        // indices into steps, one for each trial
+	probes   []int32        // in a random phase, the probes, kept apart from learning
 
 	generator *generator
 	generated []int // the index of each of the generator's cues
@@ -60,13 +60,13 @@ func newSchedules(d Design) []*schedule {
 }
 
 func (sc *schedule) addPhase(p Phase, index map[string]int) {
-	sp := scheduledPhase{random: p.order == shuffled && len(p.types) > 1, generator: p.generator, steps: make([]step, 2*len(p.types))}
+	sp := scheduledPhase{generator: p.generator, steps: make([]step, 2*len(p.types))}
 	if p.generator != nil {
 		for _, name := range p.generator.cues {
 			sp.generated = append(sp.generated, index[name])
 		}
 	}
-	probes, chancy := map[string]int{}, false
+	probes, chancy, learningTypes := map[string]int{}, false, 0
 	for i, t := range p.types {
 		st := step{probe: notProbe, phase: int32(len(sc.phases)), kind: int32(i)}
 		for _, c := range t.stimuli {
@@ -74,7 +74,9 @@ func (sc *schedule) addPhase(p Phase, index map[string]int) {
 				st.Cues = append(st.Cues, Cue{index[c.name], c.intensity})
 			}
 		}
-		if t.probe && t.count > 0 {
+		if !t.probe {
+			learningTypes++
+		} else if t.count > 0 {
 			st.probe = int32(sc.addProbe(probes, len(sc.phases)+1, t))
 		}
 		sp.steps[len(p.types)+i] = st
@@ -88,8 +90,9 @@ func (sc *schedule) addPhase(p Phase, index map[string]int) {
 	if !chancy {
 		sp.outcomes = nil
 	}
+	sp.shuffled = p.order == shuffled && learningTypes > 1
 	for _, i := range p.listed() {
-		if sp.random && p.types[i].probe {
+		if p.order == shuffled && len(p.types) > 1 && p.types[i].probe {
 			sp.probes = append(sp.probes, i)
 		} else {
 			sp.learning = append(sp.learning, i)

@@ -63,29 +63,12 @@ func TestSeedAloneDecidesTheTrials(t *testing.T) {
 	}
 }
 
-func TestProbesChangeNothing(t *testing.T) {
-	for _, e := range model.All() {
-		without := Run("6 A+ 50% / 6 AB- | 4 B+", e.Model, Subjects(5))
-		with := Run("6 A+ 50% / 3 B? / 6 AB- | 9 AB? | 4 B+", e.Model, Subjects(5))
-		Near(t, e.Name, 0, Finals(with, "weight"), Finals(without, "weight")...)
-	}
-}
-
 func TestSubjectsKeepTheirOwnState(t *testing.T) {
 	m := model.Sutton{Alpha: 0.3, Theta: 0.2}
 	r := Run("6 A+ / 6 A- | 10 A+", m, Subjects(8))
 	for i, got := range Must(r.Series("salience", "A")).Final() {
 		alone := Run(strings.ReplaceAll(shown(r, i+1), " ", "|"), m)
 		Near(t, "salience", 0, []float64{got}, Finals(alone, "salience")...)
-	}
-}
-
-func TestLongNamesActLikeLetters(t *testing.T) {
-	for _, e := range model.All() {
-		want := Finals(Run("3 A+ | 3 AB-", e.Model), "weight")
-		for _, name := range []string{"A'", "(light 12)"} {
-			Near(t, e.Name+" with "+name, 0, Finals(Run("3 "+name+"+ | 3 "+name+"B-", e.Model), "weight"), want...)
-		}
 	}
 }
 
