@@ -162,7 +162,7 @@ func (s *scanner) count() int {
 	start := s.pos
 	n, err := strconv.Atoi(s.take(digits))
 	if err != nil || n > maxTrials {
-		s.fail(start, fmt.Sprintf("expected a count of at most %d", maxTrials))
+		s.fail(start, fmt.Sprintf("the limit is %d trials", maxTrials))
 	}
 	if s.here() == '.' || s.here() == ',' {
 		s.fail(start, "expected a count in plain digits, with no point or comma")

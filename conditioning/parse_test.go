@@ -81,7 +81,7 @@ func TestParseNamesPlaceAndCause(t *testing.T) {
 		{"E: A+\nE: B+", 2, 1, "two groups"},
 		{"E:", 1, 1, "no trials"},
 		{"(caf\xe9)+", 1, 5, "not UTF-8"},
-		{"99999999999999999999 A+", 1, 1, "at most"},
+		{"99999999999999999999 A+", 1, 1, "the limit"},
 		{"9000000 A+ | 9000000 B+", 1, 1, "the limit"},
 	} {
 		_, err := ParseDesign(c.text)

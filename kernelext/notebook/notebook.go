@@ -46,12 +46,16 @@ func Read(path string) (*Notebook, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	tooLarge := fmt.Errorf("%s is over the limit of %d MiB", path, maxFileBytes>>20)
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+		return nil, tooLarge
+	}
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), maxFileBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if len(data) > maxFileBytes {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxFileBytes>>20)
+	if len(data) > maxFileBytes { // a pipe has no size
+		return nil, tooLarge
 	}
 	n, err := Parse(data)
 	if err != nil {

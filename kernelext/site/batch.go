@@ -26,7 +26,7 @@ type Batch struct {
 	Check   bool          // fail if a notebook's saved outputs are not the new ones
 
 	// Progress hears of each cell about to run, and Finished of each notebook,
-	// one call at a time.
+	// one call at a time. Either may be nil.
 	Progress func(path string, done, total int)
 	Finished func(path string, err error)
 }
@@ -55,14 +55,18 @@ func (b Batch) Run(ctx context.Context) error {
 			err := b.runOne(ctx, path, &entries[i], func(done, total int) {
 				reports.Lock()
 				defer reports.Unlock()
-				b.Progress(path, done, total)
+				if b.Progress != nil {
+					b.Progress(path, done, total)
+				}
 			})
 			if err != nil {
 				failures[i] = fmt.Errorf("%s: %w", path, err)
 			}
 			reports.Lock()
 			defer reports.Unlock()
-			b.Finished(path, err)
+			if b.Finished != nil {
+				b.Finished(path, err)
+			}
 		})
 	}
 	running.Wait()
