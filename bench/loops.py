@@ -3,11 +3,12 @@
     python bench/loops.py
 
 The workload is that of BenchmarkSimulate. The loops run on one core. They get
-their orders ready made, allocate their own results, and check nothing.
+their orders and the array for their results ready made, and check nothing. (A
+fresh array would time the system's page faults.) Each figure is the best of five.
 """
 
+import os
 import re
-import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -19,8 +20,7 @@ SUBJECTS, TRIALS = 500, 256
 
 
 @njit
-def rescorla_wagner(orders, cues, outcomes, n, full):
-    history = np.empty((SUBJECTS, TRIALS + 1 if full else 1, n))
+def rescorla_wagner(orders, cues, outcomes, n, full, history):
     for s in range(SUBJECTS):
         w = np.zeros(n)
         for t in range(TRIALS):
@@ -34,12 +34,10 @@ def rescorla_wagner(orders, cues, outcomes, n, full):
             for k in range(cues.shape[1]):
                 w[cues[j, k]] += 0.2 * d
         history[s, -1] = w
-    return history
 
 
 @njit
-def kalman(orders, cues, outcomes, n, full):
-    history = np.empty((SUBJECTS, TRIALS + 1 if full else 1, 2, n))
+def kalman(orders, cues, outcomes, n, full, history):
     z = np.empty(n)
     for s in range(SUBJECTS):
         w, sigma = np.zeros(n), np.eye(n)
@@ -66,35 +64,37 @@ def kalman(orders, cues, outcomes, n, full):
                 sigma[i, i] += 0.01
         for i in range(n):
             history[s, -1, 0, i], history[s, -1, 1, i] = w[i], sigma[i, i]
-    return history
 
 
 def loop_rate(loop, n, full):
     types = np.arange(n)
     orders = np.random.default_rng(1).permuted(np.tile(types, (SUBJECTS, TRIALS // n)), axis=1)
-    args = orders, np.stack([types, (types + 1) % n], axis=1), (types % 4 < 2).astype(float), n, full
+    history = np.empty((SUBJECTS, TRIALS + 1 if full else 1, *((2, n) if loop is kalman else (n,))))
+    args = orders, np.stack([types, (types + 1) % n], axis=1), (types % 4 < 2).astype(float), n, full, history
     loop(*args)
     rates = []
-    for _ in range(3):
+    for _ in range(5):
         runs, start = 0, time.perf_counter()
         while time.perf_counter() - start < 0.3:
             loop(*args)
             runs += 1
         rates.append(runs * SUBJECTS * TRIALS / (time.perf_counter() - start) / 1e6)
-    return statistics.median(rates)
+    return max(rates)
 
 
-def our_rates():
-    command = "go test ./conditioning -run ^$ -bench Simulate -cpu 1,2 -benchtime 0.3s -count 3".split()
-    out = subprocess.run(command, cwd=Path(__file__).resolve().parent.parent, capture_output=True, text=True, check=True).stdout
+def our_rates(cores):
+    # Not -cpu, which takes hold only after a benchmark's first run.
+    command = "go test ./conditioning -run ^$ -bench Simulate -benchtime 0.3s -count 5".split()
+    root, env = Path(__file__).resolve().parent.parent, os.environ | {"GOMAXPROCS": str(cores)}
+    out = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, check=True).stdout
     rates = {}
     for name, rate in re.findall(r"BenchmarkSimulate/(\S+).*?([\d.]+) Mtrials/s", out):
-        rates.setdefault(name, []).append(float(rate))
-    return {name: statistics.median(values) for name, values in rates.items()}
+        rates[name] = max(rates.get(name, 0), float(rate))
+    return rates
 
 
 if __name__ == "__main__":
-    ours = our_rates()
+    ours = our_rates(1) | our_rates(2)
     print("| Model | Cues | Kept | numba | One core | Two cores | One core, shuffling too |\n|---|---|---|---|---|---|---|")
     for name, loop in ("rescorla-wagner", rescorla_wagner), ("kalman", kalman):
         for n in 4, 64:

@@ -12,16 +12,19 @@ import (
 // A belief is a Gaussian over the weights. It holds the Kalman step for all
 // the filters.
 type belief struct {
-	w       []float64
-	sigma   [][]float64
-	flat    []float64 // sigma's rows, end to end
-	z, gain []float64 // room for Σx; and ηz, from the last correction
+	w        []float64
+	sigma    [][]float64
+	flat     []float64 // sigma's rows, end to end
+	z, gain  []float64 // room for Σx; and ηz, from the last correction
+	diagonal []float64 // sigma's, as of the last drift
 }
 
 func newBelief(w []float64, sigma [][]float64, gain []float64) *belief {
-	b := &belief{w: w, sigma: sigma, z: make([]float64, len(w)), gain: gain}
-	if len(w) > 0 {
-		b.flat = sigma[0][:len(w)*len(w)]
+	n := len(w)
+	room := make([]float64, 2*n)
+	b := &belief{w: w, sigma: sigma, z: room[:n], gain: gain, diagonal: room[n:]}
+	if n > 0 {
+		b.flat = sigma[0][:n*n]
 	}
 	return b
 }
@@ -124,18 +127,20 @@ func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variance
 		d, variance = d-w[c.Index]*c.Intensity, variance+z[c.Index]*c.Intensity
 	}
 	eta := 1 / variance
-	root := math.Sqrt(eta)
 	for i, zi := range z {
-		gain[i], z[i] = eta*zi, root*zi
+		gain[i] = eta * zi
 		w[i] += gain[i] * d
 	}
-	rankone.Subtract(b.flat, z)
+	rankone.Subtract(b.flat, z, eta)
 }
 
 // drift lets a trial's time pass: Σ ← Σ + drift·I.
 func (b *belief) drift(v variances) {
-	for i, row := range b.sigma {
-		row[i] += v.drift
+	flat, diagonal := b.flat, b.diagonal
+	for i := range diagonal {
+		variance := &flat[i*(len(diagonal)+1)]
+		*variance += v.drift
+		diagonal[i] = *variance
 	}
 }
 

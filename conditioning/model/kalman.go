@@ -30,8 +30,8 @@ func (m Kalman) Start(s *conditioning.State) conditioning.Learner {
 	b := v.recorded(s)
 	s.Observe("prediction_variance", func(t conditioning.Trial) float64 { return v.noise + b.spread(t) })
 	logLikelihood, wantsLikelihood := s.Report("log_likelihood"), s.Recorded("log_likelihood")
-	variance, wantsVariance := s.Vector("variance"), s.Recorded("variance")
-	copy(variance, s.PerCue(v.prior, nil))
+	b.diagonal = s.Vector("variance")
+	copy(b.diagonal, s.PerCue(v.prior, nil))
 	return func(t conditioning.Trial) {
 		if wantsLikelihood {
 			*logLikelihood = b.logLikelihood(t, v.noise)
@@ -42,8 +42,5 @@ func (m Kalman) Start(s *conditioning.State) conditioning.Learner {
 			floats.Scale(phi*phi, b.flat)
 		}
 		b.drift(v)
-		for i := 0; wantsVariance && i < len(variance); i++ {
-			variance[i] = b.sigma[i][i]
-		}
 	}
 }

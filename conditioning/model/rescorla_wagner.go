@@ -22,13 +22,14 @@ func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
 	betas, decay := newBetas(m.BetaOn, m.BetaOff), m.Decay
 	return func(t conditioning.Trial) {
 		d, beta := t.Outcome-s.Predict(t), betas.on(t)
+		v := s.V
 		if decay != 0 {
-			for i := range s.V {
-				s.V[i] *= 1 - decay
+			for i := range v {
+				v[i] *= 1 - decay
 			}
 		}
 		for _, c := range t.Cues {
-			s.V[c.Index] += alpha[c.Index] * beta * d * c.Intensity
+			v[c.Index] += alpha[c.Index] * beta * c.Intensity * d
 		}
 	}
 }

@@ -2,9 +2,9 @@ package rankone
 
 import "golang.org/x/sys/cpu"
 
-var hasVectors = cpu.X86.HasAVX
+var hasVectors, hasWideVectors = cpu.X86.HasAVX, cpu.X86.HasAVX512F
 
 // subtractVectors does [Subtract] for as many columns as come in fours.
 //
 //go:noescape
-func subtractVectors(m, u []float64)
+func subtractVectors(m, u []float64, eta float64, wide bool)

@@ -2,6 +2,6 @@
 
 package rankone
 
-const hasVectors = false
+const hasVectors, hasWideVectors = false, false
 
-func subtractVectors(_, _ []float64) {}
+func subtractVectors(_, _ []float64, _ float64, _ bool) {}
