@@ -39,3 +39,20 @@ func BenchmarkSimulate(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkManySubjects takes the mean and band of a record too large to keep.
+func BenchmarkManySubjects(b *testing.B) {
+	for b.Loop() {
+		Must(Run("20 A+ 50% / 20 AB-", rw, Subjects(1_000_000)).Series("weight", "A")).Interval()
+	}
+}
+
+func BenchmarkKalmanWith338Cues(b *testing.B) {
+	var types []string
+	for j := range 338 {
+		types = append(types, fmt.Sprintf("3 (c%d)(c%d)+", j, (j+1)%338))
+	}
+	for b.Loop() {
+		Run(strings.Join(types, "/"), kalman, Record("weight", "variance"))
+	}
+}

@@ -32,19 +32,25 @@ func (r *Result) WriteCSV(w io.Writer) error {
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
 	_, _ = out.WriteString(fields(header...) + "\n") // out keeps its first error for Flush
+	var quoted []string
+	for _, cue := range r.sim.design.cues {
+		quoted = append(quoted, fields(cue))
+	}
 	for _, u := range r.runs {
 		// What stands before and after each of a row's values.
 		var before, after []string
+		end := "\n"
+		if several {
+			end = fields("", u.outcome) + "\n"
+		}
 		for _, c := range r.sim.columns {
-			for i := range c.size(len(r.sim.design.cues)) {
-				cues, rest := append(c.cuesAt(i, r.sim.design.cues), "", ""), []string{""}
+			name := fields(c.Name, "")
+			for i := range c.size(len(quoted)) {
+				cues, rest := append(c.cuesAt(i, quoted), "", ""), end
 				if matrix {
-					rest = append(rest, cues[1])
+					rest = "," + cues[1] + end
 				}
-				if several {
-					rest = append(rest, u.outcome)
-				}
-				before, after = append(before, fields(c.Name, cues[0], "")), append(after, fields(rest...)+"\n")
+				before, after = append(before, name+cues[0]+","), append(after, rest)
 			}
 		}
 		if err := r.sim.writeRun(out, u, before, after); err != nil {
