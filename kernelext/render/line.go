@@ -78,9 +78,22 @@ func stroke(c draw.Canvas, pen pen, points []vg.Point, covers []bool) {
 		if hides(from) {
 			style.Dashes = []vg.Length{4, 4}
 		}
-		c.StrokeLines(style, c.ClipLinesXY(thin(points[from:to+1]))...)
+		c.StrokeLines(style, c.ClipLinesXY(pieces(thin(points[from:to+1]))...)...)
 		from = to
 	}
+}
+
+// pieces cuts up a very jagged line, since the rasteriser's time is quadratic in
+// how often one path crosses a row. Pieces share a segment, which keeps the joins.
+func pieces(points []vg.Point) (all [][]vg.Point) {
+	const longest = 100 * vg.Inch // up and down
+	from, travel := 0, 0.0
+	for i := 1; i < len(points); i++ {
+		if travel += math.Abs(float64(points[i].Y - points[i-1].Y)); travel > float64(longest) {
+			all, from, travel = append(all, points[from:i+1]), i-1, 0
+		}
+	}
+	return append(all, points[from:])
 }
 
 func (p *panel) addBand(l figure.Line, key *legend) {

@@ -216,7 +216,7 @@ func BenchmarkDraw(b *testing.B) {
 	for name, n := range map[string]int{"40 points": 40, "a million noisy points": 1_000_000} {
 		rng, y := rand.New(rand.NewPCG(1, 2)), make([]float64, n)
 		for i := range y {
-			y[i] = rng.NormFloat64()
+			y[i] = rng.Float64() // filling the panel is the worst case
 		}
 		f := figure.Plot("x", "y", line(y...))
 		b.Run(name, func(b *testing.B) {
