@@ -26,7 +26,7 @@ func TestARecordMadeAgainIsTheOneKept(t *testing.T) {
 	kept := run()
 	KeepOnly(t, 0, 2000)
 	again := run()
-	if csvOf(kept) != csvOf(again) || len(kept.Diverged()) == 0 || len(kept.Diverged()) != len(again.Diverged()) {
+	if CSV(kept) != CSV(again) || len(kept.Diverged()) == 0 || len(kept.Diverged()) != len(again.Diverged()) {
 		t.Fatalf("the CSV differs, or %d and %d subjects diverged", len(kept.Diverged()), len(again.Diverged()))
 	}
 	for _, variable := range [][]string{{"weight", "A"}, {"outcome"}, {"covariance", "A", "B"}} {
@@ -74,7 +74,7 @@ func TestDealingInAdvanceChangesNothing(t *testing.T) {
 	d := Parse("E: 700 A+ 50% / 600 AB+(food) 20% / 2 B? | 3 B-\nC: 3 B+ / 3 A-")
 	dealt := Must(d.Dealt(Subjects(3), Seed(5)))
 	for _, options := range [][]Option{{Subjects(3), Seed(5)}, {Subjects(2), Seed(5)}, {Subjects(4), Seed(5)}, {Subjects(3)}} {
-		if csvOf(Must(Simulate(d, rw, options...))) != csvOf(Must(Simulate(dealt, rw, options...))) {
+		if CSV(Must(Simulate(d, rw, options...))) != CSV(Must(Simulate(dealt, rw, options...))) {
 			t.Error("the results differ")
 		}
 	}

@@ -57,10 +57,10 @@ func TestCSV(t *testing.T) {
 "'=1,2",1,3,3,weight,'@x,0.3333333333333333
 `
 	r := Run("=1,2: | (@x)+ | (@x)?", model.RescorlaWagner{Alpha: 1.0 / 3}, Record("outcome", "prediction", "weight"))
-	if got := csvOf(r); got != want {
+	if got := CSV(r); got != want {
 		t.Errorf("got\n%s", got)
 	}
-	got := csvOf(Run("A+(food) | B+(shock)", kalman))
+	got := CSV(Run("A+(food) | B+(shock)", kalman))
 	for _, line := range []string{"cue,value,cue2,outcome\n", "Group 1,1,1,1,covariance,A,0,B,shock\n"} {
 		if !strings.Contains(got, line) {
 			t.Errorf("no %q in\n%s", line, got)

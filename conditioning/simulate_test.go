@@ -21,14 +21,6 @@ var (
 	noisy  = Rule(func(s *State) Learner { return func(Trial) { s.V[0] += s.Rand().NormFloat64() } })
 )
 
-func csvOf(r *Result) string {
-	var b strings.Builder
-	if err := r.WriteCSV(&b); err != nil {
-		panic(err)
-	}
-	return b.String()
-}
-
 func TestStateIsRecordedBeforeEachTrial(t *testing.T) {
 	weight := Must(Run("2 A+ | A? | A-", rw).Series("weight", "A"))
 	Near(t, "weights", 1e-15, weight.Mean(), 0, 0.2, 0.36, 0.36, 0.288)
@@ -42,7 +34,7 @@ func TestThreadsChangeNothing(t *testing.T) {
 	outputs := func(threads int) string {
 		runtime.GOMAXPROCS(threads)
 		_, err := Simulate(Parse("600 A+ 0.1% | 3000 A-"), model.RescorlaWagner{Alpha: 3}, Subjects(300), FinalOnly())
-		return err.Error() + csvOf(Run("E: 5 A+ 50% / 5 AB- / B?\nC: 3 B+(food)", noisy, Subjects(100)))
+		return err.Error() + CSV(Run("E: 5 A+ 50% / 5 AB- / B?\nC: 3 B+(food)", noisy, Subjects(100)))
 	}
 	if one := outputs(1); one != outputs(2) || one != outputs(7) {
 		t.Error("the output depends on the number of threads")
@@ -110,7 +102,7 @@ func TestCountDiverged(t *testing.T) {
 	survivors := slices.Repeat([]float64{3}, 40-n)
 	Near(t, "final weights", 0, Must(r.Series("weight", "A")).Final(), survivors...)
 	Near(t, "probes", 0, Must(r.Probes())[0].Prediction, survivors...)
-	if text := csvOf(r); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+	if text := CSV(r); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 		t.Error("the CSV holds a number that is not finite")
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"strconv"
 )
 
-// Agree reports whether |a − b| ≤ 1e-8 + 1e-7·|b|. The absolute term is needed
+// agree reports whether |a − b| ≤ 1e-8 + 1e-7·|b|. The absolute term is needed
 // because traces decay to zero.
-func Agree(a, b float64) bool { return math.Abs(a-b) <= tolerance(b) }
+func agree(a, b float64) bool { return math.Abs(a-b) <= tolerance(b) }
 
 func tolerance(b float64) float64 { return 1e-8 + 1e-7*math.Abs(b) }
 
@@ -53,9 +53,9 @@ func (r Row) Gap() float64 { return math.Abs(r.Trace - r.Difference) }
 // with the central difference, so that the dropped terms explain the whole gap.
 func (r Row) Verdict() Verdict {
 	switch {
-	case Agree(r.Trace, r.Difference):
+	case agree(r.Trace, r.Difference):
 		return Exact
-	case Agree(r.Trace, r.Alone) && Agree(r.Exact, r.Difference):
+	case agree(r.Trace, r.Alone) && agree(r.Exact, r.Difference):
 		return Approximate
 	}
 	return Wrong
@@ -81,7 +81,7 @@ func (r Report) first() Row {
 func (r Report) MaxGap() float64 { return r.largest(Row.Gap) }
 
 // Excess returns the largest error of the trace as a multiple of the tolerance
-// of [Agree]. It is at most 1 for an exact trace.
+// 1e-8 + 1e-7·|b|. It is at most 1 for an exact trace.
 func (r Report) Excess() float64 {
 	return r.largest(func(row Row) float64 { return row.Gap() / tolerance(row.Difference) })
 }

@@ -43,12 +43,6 @@ func forEveryModel(t *testing.T, property func(*rapid.T, conditioning.Model)) {
 	}
 }
 
-func csvOf(r *conditioning.Result) string {
-	var b strings.Builder
-	MustDo(r.WriteCSV(&b))
-	return b.String()
-}
-
 var notFinite = regexp.MustCompile(`NaN|Inf`)
 
 func TestOutputIsFiniteOrTheErrorNamesItsCause(t *testing.T) {
@@ -61,7 +55,7 @@ func TestOutputIsFiniteOrTheErrorNamesItsCause(t *testing.T) {
 		}
 		_, diverged := errors.AsType[*conditioning.Divergence](err)
 		switch {
-		case err == nil && notFinite.MatchString(csvOf(r)):
+		case err == nil && notFinite.MatchString(CSV(r)):
 			t.Error("a number is not finite")
 		case err == nil:
 			if got, want := len(predictions(r)), r.Design().Groups()[0].Len(); got < want {
@@ -113,7 +107,7 @@ func TestThreadsChangeNoByte(t *testing.T) {
 	for _, e := range model.All() {
 		output := func(threads int) string {
 			runtime.GOMAXPROCS(threads)
-			return csvOf(Run("E: 4 A+ 50% / 4 AB- / B?\nC: 3 BC+(food) / 2 A-", e.Model, conditioning.Subjects(40)))
+			return CSV(Run("E: 4 A+ 50% / 4 AB- / B?\nC: 3 BC+(food) / 2 A-", e.Model, conditioning.Subjects(40)))
 		}
 		if one := output(1); one != output(2) || one != output(7) {
 			t.Errorf("%s depends on the number of threads", e.Name)

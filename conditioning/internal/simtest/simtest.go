@@ -2,6 +2,8 @@
 package simtest
 
 import (
+	"strings"
+
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/internal/expect"
 )
@@ -21,6 +23,13 @@ func Finals(r *conditioning.Result, variable string) []float64 {
 		values = append(values, expect.Must(r.Final(variable, cue)))
 	}
 	return values
+}
+
+// CSV returns what WriteCSV writes.
+func CSV(r *conditioning.Result) string {
+	var b strings.Builder
+	expect.MustDo(r.WriteCSV(&b))
+	return b.String()
 }
 
 // Rule makes a model of a function.
