@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -49,8 +50,11 @@ var (
 	truth     = map[string]float64{"true": 1, "yes": 1, "false": 0, "no": 0}
 )
 
+// narrow is width.Narrow for strings.Map, which spares an allocation for each cell.
+func narrow(r rune) rune { return cmp.Or(width.LookupRune(r).Narrow(), r) }
+
 func parse(text string) (x float64, ok bool) {
-	text = strings.Replace(strings.Replace(width.Narrow.String(text), "−", "-", 1), ",", ".", 1)
+	text = strings.Replace(strings.Replace(strings.Map(narrow, text), "−", "-", 1), ",", ".", 1)
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		x, ok = truth[strings.ToLower(text)]
