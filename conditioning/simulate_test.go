@@ -167,3 +167,19 @@ func TestSimulateRefuses(t *testing.T) {
 	_, err := Simulate(oneGroup(broken), rw, CountDiverged())
 	Refused(t, err, "trial 1", "the design gave")
 }
+
+func TestAWrapperReadsReportsThatAreNotRecorded(t *testing.T) {
+	wrapper := Rule(func(s *State) Learner {
+		learn := model.Kalman{Prior: 1, Noise: 1}.Start(s)
+		logLikelihood := s.Report("log_likelihood")
+		return func(t Trial) {
+			learn(t)
+			s.V[0] = *logLikelihood
+		}
+	})
+	want := -(math.Log(4*math.Pi) + 0.5) / 2 // of 1 under N(0, 2)
+	Near(t, "in a simulation", 1e-15, Finals(Run("A+", wrapper, Record("weight")), "weight"), want)
+	trial := Presentation{Trial: Trial{Cues: []Cue{{Intensity: 1}}, Outcome: 1}}
+	data := Data{Cues: []string{"A"}, Subjects: []Subject{{Trials: []Presentation{trial, trial}}}}
+	Near(t, "in a fit", 1e-15, Must(data.Predict(wrapper, nil)), 0, want)
+}

@@ -30,6 +30,7 @@ type variable struct {
 	values  []float64
 	own     []float64           // values, unless a model has replaced the weights
 	observe func(Trial) float64 // nil for state and for what a Learner reports
+	shared  bool                // declared again, by a wrapper that may read it
 }
 
 // The variables that every model has, by their place in State.variables.
@@ -150,6 +151,7 @@ func (s *State) declare(v Variable) *variable {
 	}
 	switch {
 	case i >= 0 && s.variables[i].Variable == v:
+		s.variables[i].shared = true
 		return &s.variables[i]
 	case i >= 0:
 		s.Fail(fmt.Errorf("%q is already another kind of variable", v.Name))
@@ -166,17 +168,19 @@ func (s *State) declare(v Variable) *variable {
 		declared.own = make([]float64, size)
 	}
 	clear(declared.own)
-	declared.Variable, declared.values, declared.observe = v, declared.own, nil
+	*declared = variable{Variable: v, values: declared.own, own: declared.own}
 	return declared
 }
 
 // Cues returns the names of the design's cues, in the order of [Cue.Index].
 func (s *State) Cues() []string { return slices.Clone(s.cues) }
 
-// Recorded reports whether a variable is being recorded, so that a model can
-// skip a costly report that nobody will read.
-func (s *State) Recorded(name string) bool {
-	return slices.ContainsFunc(s.recorded, func(c column) bool { return c.Name == name })
+// Wanted reports whether a variable is being recorded or a wrapper has declared
+// it too, so that a model can skip a costly report that nobody will read. Ask
+// on the first trial: until Start is over, it is always true.
+func (s *State) Wanted(name string) bool {
+	return !s.started || slices.ContainsFunc(s.recorded, func(c column) bool { return c.Name == name }) ||
+		slices.ContainsFunc(s.variables, func(v variable) bool { return v.shared && v.Name == name })
 }
 
 // Position tells a Learner which phase of its group the trial is from, and

@@ -29,11 +29,14 @@ func (m Kalman) Start(s *conditioning.State) conditioning.Learner {
 	v, phi := variances{m.Prior, m.Drift, m.Noise}, or(m.Retention, 1)
 	b := v.recorded(s)
 	s.Observe("prediction_variance", func(t conditioning.Trial) float64 { return v.noise + b.spread(t) })
-	logLikelihood, wantsLikelihood := s.Report("log_likelihood"), s.Recorded("log_likelihood")
+	logLikelihood, asked, wanted := s.Report("log_likelihood"), false, false
 	b.diagonal = s.Vector("variance")
 	copy(b.diagonal, s.PerCue(v.prior, nil))
 	return func(t conditioning.Trial) {
-		if wantsLikelihood {
+		if !asked {
+			asked, wanted = true, s.Wanted("log_likelihood")
+		}
+		if wanted {
 			*logLikelihood = b.logLikelihood(t, v.noise)
 		}
 		b.correct(s, t, v)
