@@ -43,15 +43,15 @@ func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{sim: sim, runs: sim.newRuns()}
+	var blocks []block
 	for _, r := range result.runs {
 		if kept {
 			r.record = make([]float64, sim.subjects*r.rows*sim.width)
 		}
-		diverged, err := sim.runAll(block{r, 0, sim.subjects, r.record, r.predictions})
-		if err != nil {
-			return nil, err
-		}
-		result.diverged = append(result.diverged, diverged...)
+		blocks = append(blocks, block{r, 0, sim.subjects, r.record, r.predictions})
+	}
+	if result.diverged, err = sim.runAll(blocks...); err != nil {
+		return nil, err
 	}
 	return result, nil
 }
@@ -137,21 +137,31 @@ func (sim *simulation) newRuns() []*run {
 	return runs
 }
 
-// runAll shares a block's subjects out in order. A share once taken is
+// runAll shares the blocks' subjects out in order. A share once taken is
 // finished, so the earliest failure is found whatever the threads do.
-func (sim *simulation) runAll(b block) ([]Divergence, error) {
+func (sim *simulation) runAll(blocks ...block) ([]Divergence, error) {
 	type share struct {
+		block    block
+		from, to int
 		diverged []Divergence
 		err      error
 	}
-	total, threads := b.to-b.from, runtime.GOMAXPROCS(0)
-	size := max(1, total/(32*threads))
-	shares := make([]share, (total+size-1)/size)
+	threads := runtime.GOMAXPROCS(0)
+	var shares []share
+	for _, b := range blocks {
+		size := max(1, (b.to-b.from)*len(blocks)/(32*threads))
+		for from := b.from; from < b.to; from += size {
+			shares = append(shares, share{block: b, from: from, to: min(b.to, from+size)})
+		}
+	}
 	var next atomic.Int64
 	work := func() {
-		w := newWorker(sim, b)
+		var w *worker
 		for i := int(next.Add(1) - 1); i < len(shares); i = int(next.Add(1) - 1) {
-			for subject := b.from + i*size; subject < min(b.to, b.from+(i+1)*size); subject++ {
+			if w == nil || w.block.run != shares[i].block.run {
+				w = newWorker(sim, shares[i].block)
+			}
+			for subject := shares[i].from; subject < shares[i].to; subject++ {
 				err := w.run(subject)
 				if err == nil {
 					continue
