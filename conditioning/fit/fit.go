@@ -72,6 +72,14 @@ type assignment struct {
 	value float64
 }
 
+func (a assignment) estimate() Estimate {
+	return Estimate{Name: a.name, Value: a.value, Low: a.value, High: a.value, Fixed: true}
+}
+
+func (s *settings) isFixed(name string) bool {
+	return slices.ContainsFunc(s.fixed, func(a assignment) bool { return a.name == name })
+}
+
 // Free estimates these parameters as well as the model's usual ones. "alpha.B" is cue B's own.
 func Free(names ...string) Option { return func(s *settings) { s.free = append(s.free, names...) } }
 
@@ -115,7 +123,7 @@ func (p *problem) solve() (*Fit, error) {
 	}
 	f.estimate(u, atBound)
 	for _, a := range held {
-		f.Estimates = slices.Insert(f.Estimates, len(p.free), Estimate{a.name, a.value, a.value, a.value, true, false})
+		f.Estimates = slices.Insert(f.Estimates, len(p.free), a.estimate())
 		f.Warnings = append(f.Warnings, fmt.Sprintf("these data cannot tell %s from the other parameters, so it is held at %v", a.name, a.value))
 	}
 	return f, nil

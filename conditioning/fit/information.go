@@ -154,7 +154,7 @@ func (f *Fit) estimate(u []float64, atBound []bool) {
 		}
 	}
 	for _, a := range p.fixed {
-		f.Estimates = append(f.Estimates, Estimate{a.name, a.value, a.value, a.value, true, false})
+		f.Estimates = append(f.Estimates, a.estimate())
 	}
 	for i, name := range responseNames[:p.link.count()] {
 		x, h := r.value[i], margin(name)

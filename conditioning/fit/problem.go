@@ -88,17 +88,14 @@ func (p *problem) chooseFree(s settings) error {
 	if err != nil {
 		return err
 	}
-	isFixed := func(name string) bool {
-		return slices.ContainsFunc(s.fixed, func(a assignment) bool { return a.name == name })
-	}
 	var names []string
 	for _, param := range params {
-		if param.Free && !isFixed(param.Name) {
+		if param.Free && !s.isFixed(param.Name) {
 			names = append(names, param.Name)
 		}
 	}
 	for _, name := range s.free {
-		if isFixed(name) && !slices.Contains(names, name) {
+		if s.isFixed(name) {
 			return fmt.Errorf("%s cannot be both fixed and free", name)
 		}
 		if !slices.Contains(names, name) && !slices.Contains(responseNames[:], name) {

@@ -10,11 +10,7 @@ import (
 
 // Refit fits the same model to the same data with more options, such as [Fix].
 func (f *Fit) Refit(options ...Option) (*Fit, error) {
-	freed := func(s *settings) { // what is now fixed is no longer free
-		s.free = slices.DeleteFunc(s.free, func(name string) bool {
-			return slices.ContainsFunc(s.fixed, func(a assignment) bool { return a.name == name })
-		})
-	}
+	freed := func(s *settings) { s.free = slices.DeleteFunc(s.free, s.isFixed) } // what is now fixed is no longer free
 	return Pooled(f.problem.data, f.problem.given, slices.Concat(f.problem.options, options, []Option{freed})...)
 }
 

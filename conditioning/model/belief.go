@@ -122,9 +122,9 @@ func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variance
 		s.Fail(fmt.Errorf("the cues' variance is %.2g times the noise, and above %.0e rounding destroys the covariance: "+
 			"lower the prior or raise the noise", before/after, maxCollapse))
 	}
-	d, variance := t.Outcome, v.noise
+	d, variance := b.discrepancy(t), v.noise
 	for _, c := range t.Cues {
-		d, variance = d-w[c.Index]*c.Intensity, variance+z[c.Index]*c.Intensity
+		variance += z[c.Index] * c.Intensity
 	}
 	eta := 1 / variance
 	for i, zi := range z {

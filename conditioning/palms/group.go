@@ -17,6 +17,16 @@ type group struct {
 	betas  [][]*float64 // by phase and trial type; nil if it is not reinforced
 }
 
+// ownBetas returns the βs of the trial types that do not have the group's.
+func (g *group) ownBetas() (own []float64) {
+	for _, beta := range slices.Concat(g.betas...) {
+		if beta != nil && *beta != g.values["beta"] {
+			own = append(own, *beta)
+		}
+	}
+	return own
+}
+
 var (
 	cueName   = regexp.MustCompile(`[A-ZÑ]'*(?:\^[0-9]+)?`)
 	trialType = regexp.MustCompile(`^([0-9]*)([^-+]+)(\+\+|\+|-|)$`)

@@ -88,17 +88,17 @@ func (p procedure) Start(s *conditioning.State) conditioning.Learner {
 	}
 	// Models started on one state share it, so these learners can take turns.
 	usual, special := a.model.Start(s), map[float64]conditioning.Learner{}
-	for _, beta := range slices.Concat(a.betas...) {
-		if beta != nil && *beta != a.values["beta"] && special[*beta] == nil {
-			m, err := conditioning.Set(a.model, "beta_e", *beta)
+	for _, beta := range a.ownBetas() {
+		if special[beta] == nil {
+			m, err := conditioning.Set(a.model, "beta_e", beta)
 			if err != nil { // Rescorla-Wagner's name for it
-				m, err = conditioning.Set(a.model, "beta_on", *beta)
+				m, err = conditioning.Set(a.model, "beta_on", beta)
 			}
 			if err != nil {
 				s.Fail(err)
 				return nil
 			}
-			special[*beta] = m.Start(s)
+			special[beta] = m.Start(s)
 		}
 	}
 	dummy := a.dummies(s)

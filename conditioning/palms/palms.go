@@ -72,12 +72,8 @@ func Read(r io.Reader) (*Experiment, error) {
 // beta=. The design alone does not hold that, so only [Experiment.Model] honours it.
 func (e *Experiment) ChangesBeta() bool {
 	for _, g := range e.groups {
-		for _, betas := range g.betas {
-			for _, beta := range betas {
-				if beta != nil && *beta != g.values["beta"] {
-					return true
-				}
-			}
+		if len(g.ownBetas()) > 0 {
+			return true
 		}
 	}
 	return false

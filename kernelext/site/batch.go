@@ -118,7 +118,10 @@ func (b Batch) runOne(ctx context.Context, path string, e *entry, progress func(
 		}
 		return e.Notebook.Write(path)
 	}
-	if stale := notebook.ChangedOutputs(saved, e.Notebook); b.Check && len(stale) > 0 {
+	if !b.Check {
+		return nil
+	}
+	if stale := notebook.ChangedOutputs(saved, e.Notebook); len(stale) > 0 {
 		return fmt.Errorf("the saved outputs of cells %v are stale: refresh them with pavlov run --write", stale)
 	}
 	return nil
