@@ -19,7 +19,7 @@ func Scoreboard(models conditioning.Models) figure.Figure {
 
 // Board draws a scoreboard that has already been worked out.
 func Board(b phenomena.Board) figure.Figure {
-	p := figure.Panel{X: figure.Axis{Upright: len(b.Models) > 3}, Heat: &figure.Heat{}}
+	p := figure.Panel{X: figure.Axis{Label: "Model", Upright: len(b.Models) > 3}, Y: figure.Axis{Label: "Phenomenon"}, Heat: &figure.Heat{}}
 	for i, name := range b.Models {
 		p.X.Categories = append(p.X.Categories, figure.Literal(fmt.Sprintf("%s (%d)", name, b.Totals[i])))
 	}
@@ -35,7 +35,7 @@ func Board(b phenomena.Board) figure.Figure {
 		}
 	}
 	return figure.Figure{
-		Panels: []figure.Panel{p}, Width: min(max(8, 3+0.27*float64(len(b.Models))), 50), Height: 8.2,
+		Panels: []figure.Panel{p}, Width: min(max(8, 3+0.27*float64(len(b.Models))), 50), Height: 8.5,
 		Alt: fmt.Sprintf("A grid of %d phenomena by models, which predict these numbers of them: %v.", len(b.Phenomena), p.X.Categories),
 		Note: "+ predicted; − the opposite; blank, no effect; ! diverged. Totals are in brackets.\n" +
 			"* The effect or its explanation is disputed, or depends on the preparation. Sensory preconditioning and backward " +
