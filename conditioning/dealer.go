@@ -1,8 +1,6 @@
 package conditioning
 
 import (
-	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 )
@@ -14,7 +12,7 @@ const batch = 1024
 type dealer struct {
 	trialSource, probeSource rand.PCG
 	trials, probes           *rand.Rand
-	order, spare             []int32
+	shuffled, spare          []int32
 	steps                    []step
 	cues                     []Cue
 }
@@ -33,20 +31,30 @@ func (d *dealer) deal(sc *schedule, seed subjectSeed, play func(steps []step, or
 		if p.generator != nil && !d.generate(sc, int32(i), play) {
 			return
 		}
-		for order := d.arrange(p); len(order) > 0; order = order[min(batch, len(order)):] {
-			if !play(p.steps, d.withhold(p, order[:min(batch, len(order))], sc.outcome)) {
+		for order := range slices.Chunk(d.arrange(p), batch) {
+			if !play(sc.steps, d.withhold(p, order, sc.outcome)) {
 				return
 			}
 		}
 	}
 }
 
+// order appends all one subject's trials, as indices into the steps of a
+// schedule that has no generated phase.
+func (d *dealer) order(to []int32, sc *schedule, seed subjectSeed) []int32 {
+	d.deal(sc, seed, func(_ []step, order []int32) bool {
+		to = append(to, order...)
+		return true
+	})
+	return to
+}
+
 // arrange returns one subject's order of trial types.
 func (d *dealer) arrange(p *scheduledPhase) []int32 {
 	learning := p.learning
 	if p.shuffled {
-		d.order = shuffle(d.trials, d.order, learning)
-		learning = d.order
+		d.shuffled = shuffle(d.trials, d.shuffled, learning)
+		learning = d.shuffled
 	}
 	if len(p.probes) == 0 {
 		return learning
@@ -79,7 +87,8 @@ func (d *dealer) withhold(p *scheduledPhase, order []int32, outcome string) []in
 		return order
 	}
 	d.spare = append(d.spare[:0], order...)
-	for t, kind := range order {
+	for t, step := range order {
+		kind := step - p.first
 		for i := range p.outcomes[kind] {
 			if r := &p.outcomes[kind][i]; r.percent != 100 && d.trials.Float64()*100 >= r.percent && r.name == outcome {
 				d.spare[t] += int32(len(p.outcomes))
@@ -113,45 +122,4 @@ func (d *dealer) generate(sc *schedule, phase int32, play func([]step, []int32) 
 		}
 	}
 	return true
-}
-
-// dealt holds the trials of a design's first subjects, drawn in advance.
-type dealt struct {
-	seed      uint64
-	schedules []*schedule
-	hands     [][][]hand // by schedule, subject and batch
-}
-
-type hand struct {
-	steps []step
-	order []int32
-}
-
-// Dealt returns the design with each subject's trials drawn now, for the
-// [Subjects] and [Seed] given. Results are unchanged, but running many models
-// on it no longer repeats the shuffling. It cannot have a generated phase.
-func (d Design) Dealt(options ...Option) (Design, error) {
-	set, err := newSettings(options)
-	if err != nil {
-		return Design{}, err
-	}
-	if trials := d.trials() * float64(set.subjects); trials > maxRecorded {
-		return Design{}, fmt.Errorf("cannot deal %.3g trials in advance: the limit is %.3g", trials, float64(maxRecorded))
-	}
-	d.dealt = &dealt{seed: set.seed, schedules: newSchedules(d)}
-	for _, sc := range d.dealt.schedules {
-		if slices.ContainsFunc(sc.Phases, func(p Phase) bool { return p.generator != nil }) {
-			return Design{}, errors.New("a generated phase cannot be dealt in advance")
-		}
-		var dealer dealer
-		hands := make([][]hand, set.subjects)
-		for subject := range hands {
-			dealer.deal(sc, newSubjectSeed(set.seed, sc.index, subject), func(steps []step, order []int32) bool {
-				hands[subject] = append(hands[subject], hand{steps, slices.Clone(order)})
-				return true
-			})
-		}
-		d.dealt.hands = append(d.dealt.hands, hands)
-	}
-	return d, nil
 }

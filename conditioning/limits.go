@@ -17,6 +17,8 @@ const (
 var (
 	keptNumbers  = 1 << 24 // a larger record is not kept
 	blockNumbers = 1 << 18 // but made again, this much at a time
+
+	ledgerNumbers = 1 << 22 // the most in a simulation's ledgers
 )
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

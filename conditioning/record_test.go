@@ -9,6 +9,7 @@ import (
 
 	. "github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
+	"github.com/go-pavlov/pavlov/conditioning/model"
 	. "github.com/go-pavlov/pavlov/internal/expect"
 )
 
@@ -80,4 +81,16 @@ func TestDealingInAdvanceChangesNothing(t *testing.T) {
 	}
 	_, err := Parse("1000000 A+").Dealt(Subjects(1000))
 	Refused(t, err, "the limit")
+}
+
+func TestChangingAModelLeavesItsResultAlone(t *testing.T) {
+	for _, kept := range []int{1 << 20, 0} {
+		KeepOnly(t, kept, 100)
+		beta, alphas := 0.5, PerCue{"A": 0.4}
+		r := Run("3 A+", Pretrained{Model: model.RescorlaWagner{AlphaOf: alphas, BetaOn: &beta}}, Subjects(2))
+		want := CSV(r)
+		if beta, alphas["A"] = 1, 0.9; CSV(r) != want {
+			t.Errorf("keeping %d numbers, the result changed with its parameters", kept)
+		}
+	}
 }

@@ -167,7 +167,11 @@ func (r *Result) Probes() ([]Probe, error) {
 	var probes []Probe
 	for _, u := range r.runs {
 		for i, p := range u.probes {
-			probes = append(probes, Probe{u.Name, u.outcome, p.phase, p.stimulus, gather(nil, u.predictions, i, len(u.probes))})
+			var prediction Sample
+			for subject := range slices.Chunk(u.predictions, len(u.probes)) {
+				prediction = prediction.with(subject[i])
+			}
+			probes = append(probes, Probe{u.Name, u.outcome, p.phase, p.stimulus, prediction})
 		}
 	}
 	return probes, nil

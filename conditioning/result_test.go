@@ -47,6 +47,26 @@ func TestSampleSummaries(t *testing.T) {
 	Near(t, "huge", 1e295, []float64{huge.Mean(), low, high}, 0.6e308, -math.MaxFloat64, math.MaxFloat64)
 }
 
+func TestSummariesSuitAnyScale(t *testing.T) {
+	for _, scale := range []float64{1e-310, 1e-200, 1, 1e200} {
+		for _, first := range []float64{0, 1e-40 * scale} { // the scale is met late
+			s := Sample{first, 2 * scale, 4 * scale}
+			low, high := s.Interval()
+			half := 4.30265273 * 2 / math.Sqrt(3) // t on 2 degrees of freedom
+			Near(t, "summaries", 1e-8, []float64{s.Mean() / scale, low / scale, high / scale}, 2, 2-half, 2+half)
+		}
+	}
+	low, high := Sample{1e9 + 1, 1e9 + 3}.Interval()
+	Near(t, "far from zero", 1e-6, []float64{low - 1e9, high - 1e9}, 2-12.7062047, 2+12.7062047)
+	low, high = Sample{0.1, 0.1, 0.1}.Interval()
+	Near(t, "all alike", 0, []float64{low, high}, 0.1, 0.1)
+	for _, s := range []Sample{nil, {1, math.NaN()}} {
+		if low, high = s.Interval(); !math.IsNaN(low) || !math.IsNaN(high) || !math.IsNaN(s.Mean()) {
+			t.Errorf("%v has a mean or an interval", s)
+		}
+	}
+}
+
 func TestCSV(t *testing.T) {
 	const want = `group,subject,phase,trial,variable,cue,value
 "'=1,2",1,2,1,outcome,,1

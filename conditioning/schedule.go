@@ -8,13 +8,14 @@ type schedule struct {
 	Group
 	index   int // the group's place in the design
 	outcome string
+	trials  int    // of each subject
+	steps   []step // for each phase, its trial types and then, if left to chance, each without its outcome
 	phases  []scheduledPhase
 	probes  []scheduledProbe
 }
 
 type scheduledPhase struct {
-	// steps holds each trial type with its outcome, and then each without.
-	steps    []step
+	first    int32          // where its steps begin
 	outcomes [][]reinforcer // by type, if any is left to chance
 	shuffled bool           // whether learning has types to shuffle
 	learning []int32        // indices into steps, one for each trial
@@ -49,7 +50,7 @@ func newSchedules(d Design) []*schedule {
 	var all []*schedule
 	for i, g := range d.groups {
 		for _, outcome := range d.Outcomes() {
-			sc := &schedule{Group: g, index: i, outcome: outcome}
+			sc := &schedule{Group: g, index: i, outcome: outcome, trials: g.Len()}
 			for _, p := range g.Phases {
 				sc.addPhase(p, index)
 			}
@@ -60,7 +61,7 @@ func newSchedules(d Design) []*schedule {
 }
 
 func (sc *schedule) addPhase(p Phase, index map[string]int) {
-	sp := scheduledPhase{generator: p.generator, steps: make([]step, 2*len(p.types))}
+	sp, steps := scheduledPhase{generator: p.generator, first: int32(len(sc.steps))}, make([]step, 2*len(p.types))
 	if p.generator != nil {
 		for _, name := range p.generator.cues {
 			sp.generated = append(sp.generated, index[name])
@@ -79,26 +80,31 @@ func (sc *schedule) addPhase(p Phase, index map[string]int) {
 		} else if t.count > 0 {
 			st.probe = int32(sc.addProbe(probes, len(sc.phases)+1, t))
 		}
-		sp.steps[len(p.types)+i] = st
+		steps[len(p.types)+i] = st
 		for _, r := range t.outcomes {
 			if chancy = chancy || r.percent != 100; r.name == sc.outcome {
 				st.Outcome = r.value
 			}
 		}
-		sp.steps[i], sp.outcomes = st, append(sp.outcomes, t.outcomes)
+		steps[i], sp.outcomes = st, append(sp.outcomes, t.outcomes)
 	}
 	if !chancy {
-		sp.outcomes = nil
+		sp.outcomes, steps = nil, steps[:len(p.types)]
 	}
+	sc.steps = append(sc.steps, steps...)
 	sp.shuffled = p.order == shuffled && learningTypes > 1
 	for _, i := range p.listed() {
 		if p.order == shuffled && len(p.types) > 1 && p.types[i].probe {
-			sp.probes = append(sp.probes, i)
+			sp.probes = append(sp.probes, sp.first+i)
 		} else {
-			sp.learning = append(sp.learning, i)
+			sp.learning = append(sp.learning, sp.first+i)
 		}
 	}
 	sc.phases = append(sc.phases, sp)
+}
+
+func (sc *schedule) generated() bool {
+	return slices.ContainsFunc(sc.Phases, func(p Phase) bool { return p.generator != nil })
 }
 
 func (sc *schedule) addProbe(inPhase map[string]int, phase int, t trialType) int {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 )
 
 // A Series is one number followed through the trials, for every subject of a group.
@@ -17,6 +18,7 @@ type Series struct {
 	offset    int
 	rows      []int // for each of Trials
 	summaries []moments
+	all       func() []Sample // for each of Trials, from a ledger
 }
 
 // Series returns a variable's history: Series("prediction"),
@@ -26,11 +28,15 @@ func (r *Result) Series(variable string, cues ...string) (Series, error) {
 	if err != nil {
 		return s, err
 	}
-	var scratch Sample
-	for row := range s.run.rows {
-		if m := s.sim.summary(s.run, row, s.offset, &scratch); m.n > 0 {
+	all := s.sim.summaries(s.run, s.offset, s.run.rows)
+	s.rows, s.summaries, s.Trials = make([]int, 0, len(all)), all[:0], make([]int, 0, len(all))
+	for row, m := range all {
+		if m.n > 0 {
 			s.rows, s.summaries, s.Trials = append(s.rows, row), append(s.summaries, m), append(s.Trials, s.sim.trialAt(s.run, row))
 		}
+	}
+	if s.run.ledger != nil { // which gives all trials for the price of one
+		s.all = sync.OnceValue(func() []Sample { return s.samples(s.rows...) })
 	}
 	return s, nil
 }
@@ -41,11 +47,11 @@ func (r *Result) Final(variable string, cues ...string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	final := s.sim.summary(s.run, s.run.rows-1, s.offset, new(Sample))
+	final := s.sim.summaries(s.run, s.offset, 1)[0]
 	if final.n == 0 {
 		return 0, fmt.Errorf("%s has no final value: it belongs to single trials, or every subject diverged", variable)
 	}
-	return final.mean, nil
+	return final.mean(), nil
 }
 
 func (r *Result) locate(variable string, cues []string) (Series, error) {
@@ -75,7 +81,7 @@ func (r *Result) locate(variable string, cues []string) (Series, error) {
 func (s Series) Mean() []float64 {
 	means := make([]float64, len(s.summaries))
 	for i, m := range s.summaries {
-		means[i] = m.mean
+		means[i] = m.mean()
 	}
 	return means
 }
@@ -95,9 +101,9 @@ func (s Series) Interval() (low, high []float64) {
 
 func (s Series) samples(rows ...int) []Sample {
 	samples := make([]Sample, len(rows))
-	for b := range s.sim.blocks(s.run, 0, s.sim.subjects) {
+	for numbers, stride := range s.sim.histories(s.run, s.offset, s.run.rows, 0, s.sim.subjects) {
 		for i, row := range rows {
-			samples[i] = gather(samples[i], b.record, row*s.sim.width+s.offset, s.run.rows*s.sim.width)
+			samples[i] = samples[i].with(numbers[row*stride])
 		}
 	}
 	return samples
@@ -109,12 +115,20 @@ func (s Series) At(trial int) (Sample, error) {
 	if !found {
 		return nil, fmt.Errorf("no value was recorded for trial %d: the group's trials are 1 to %d", trial, s.run.Len())
 	}
+	if s.all != nil {
+		return slices.Clone(s.all()[i]), nil
+	}
 	return s.samples(s.rows[i])[0], nil
 }
 
 // Final returns the subjects' values after the last trial. It is empty for a
 // variable that is not state.
-func (s Series) Final() Sample { return s.samples(s.run.rows - 1)[0] }
+func (s Series) Final() (final Sample) {
+	for numbers := range s.sim.histories(s.run, s.offset, 1, 0, s.sim.subjects) {
+		final = final.with(numbers[0])
+	}
+	return final
+}
 
 // Samples returns the subjects' values on each of s.Trials.
 func (s Series) Samples() ([]Sample, error) {
@@ -130,9 +144,9 @@ func (s Series) Subject(subject int) (trials []int, values []float64, err error)
 	if err := s.sim.checkSubject(subject); err != nil {
 		return nil, nil, err
 	}
-	for b := range s.sim.blocks(s.run, subject-1, subject) {
+	for numbers, stride := range s.sim.histories(s.run, s.offset, s.run.rows, subject-1, subject) {
 		for i, row := range s.rows {
-			if x := b.record[row*s.sim.width+s.offset]; !math.IsNaN(x) {
+			if x := numbers[row*stride]; !math.IsNaN(x) {
 				trials, values = append(trials, s.Trials[i]), append(values, x)
 			}
 		}

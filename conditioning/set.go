@@ -47,6 +47,9 @@ func Set(m Model, name string, value float64) (Model, error) {
 	return changed.Interface().(Model), nil
 }
 
+// snapshot returns a copy of m that shares no parameter with it.
+func snapshot(m Model) Model { return new(assignment).apply(reflect.ValueOf(m)).Interface().(Model) }
+
 type assignment struct {
 	name, cue string
 	value     float64
@@ -69,6 +72,10 @@ func (a *assignment) apply(model reflect.Value) reflect.Value {
 		case !f.IsExported():
 		case isNumber(v) && parameterName(f) == a.name:
 			a.assign(v, perCueField(changed, f))
+		case f.Type == perCueType:
+			v.Set(reflect.ValueOf(maps.Clone(v.Interface().(PerCue))))
+		case f.Type == optionalType && !v.IsNil():
+			v.Set(reflect.ValueOf(new(v.Elem().Float())))
 		case !isNumber(v) && f.Type.Implements(modelType):
 			v.Set(a.apply(v))
 		}

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 )
 
 // Simulate runs a model on a design, on all cores. Each subject has one
@@ -41,6 +38,14 @@ func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 	kept, err := sim.measure()
 	if err != nil {
 		return nil, err
+	}
+	if first.keepsPromise(m) {
+		if runs := sim.runLedgers(); runs != nil {
+			return &Result{sim: sim, runs: runs}, nil
+		}
+	}
+	if !kept {
+		sim.model = snapshot(m) // the caller may change m before it is run again
 	}
 	result := &Result{sim: sim, runs: sim.newRuns()}
 	var blocks []block
@@ -123,72 +128,16 @@ func (sim *simulation) measure() (kept bool, err error) {
 
 func (sim *simulation) newRuns() []*run {
 	dealt := sim.design.dealt
-	if dealt == nil || dealt.seed != sim.seed || len(dealt.hands[0]) < sim.subjects {
+	if dealt == nil || dealt.seed != sim.seed || dealt.subjects < sim.subjects {
 		dealt = nil
 	}
 	var runs []*run
 	for i, sc := range sim.design.schedules() {
 		r := &run{schedule: sc, rows: sim.rows(sc.Group), predictions: make([]float64, sim.subjects*len(sc.probes))}
 		if dealt != nil {
-			r.hands = dealt.hands[i]
+			r.dealt = dealt.orders[i]
 		}
 		runs = append(runs, r)
 	}
 	return runs
-}
-
-// runAll shares the blocks' subjects out in order. A share once taken is
-// finished, so the earliest failure is found whatever the threads do.
-func (sim *simulation) runAll(blocks ...block) ([]Divergence, error) {
-	type share struct {
-		block    block
-		from, to int
-		diverged []Divergence
-		err      error
-	}
-	threads := runtime.GOMAXPROCS(0)
-	var shares []share
-	for _, b := range blocks {
-		size := max(1, (b.to-b.from)*len(blocks)/(32*threads))
-		for from := b.from; from < b.to; from += size {
-			shares = append(shares, share{block: b, from: from, to: min(b.to, from+size)})
-		}
-	}
-	var next atomic.Int64
-	work := func() {
-		var w *worker
-		for i := int(next.Add(1) - 1); i < len(shares); i = int(next.Add(1) - 1) {
-			if w == nil || w.block.run != shares[i].block.run {
-				w = newWorker(sim, shares[i].block)
-			}
-			for subject := shares[i].from; subject < shares[i].to; subject++ {
-				err := w.run(subject)
-				if err == nil {
-					continue
-				}
-				d, diverged := errors.AsType[*Divergence](err)
-				if !diverged || !sim.countDiverged {
-					shares[i].err = err
-					next.Store(int64(len(shares)))
-					return
-				}
-				shares[i].diverged = append(shares[i].diverged, *d)
-			}
-		}
-	}
-	var others sync.WaitGroup
-	for range min(threads, len(shares)) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
-
-	var diverged []Divergence
-	for _, s := range shares {
-		if s.err != nil {
-			return nil, s.err
-		}
-		diverged = append(diverged, s.diverged...)
-	}
-	return diverged, nil
 }

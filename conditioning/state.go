@@ -56,6 +56,8 @@ type State struct {
 	err       error
 	predict   func(Trial) float64 // s.Predict, bound once
 	recorded  []column
+	promiser  Model // the last to call FixedGain
+	gain      func(Trial, Cue) float64
 	steps     []step // steps[step] is the trial in hand
 	step      int32
 }
@@ -66,6 +68,7 @@ func (s *State) start(m Model, group string, seed subjectSeed) (Learner, error) 
 		s.predict = s.Predict
 	}
 	s.variables, s.group, s.seed, s.rng, s.started, s.err = s.variables[:0], group, seed, nil, false, nil
+	s.promiser, s.gain = nil, nil
 	s.declare(Variable{Name: "outcome"})
 	s.Observe("prediction", s.predict)
 	s.V = s.Vector("weight")
@@ -74,6 +77,10 @@ func (s *State) start(m Model, group string, seed subjectSeed) (Learner, error) 
 		s.Fail(errors.New("the model's Start returned no Learner"))
 	}
 	return learn, s.err
+}
+
+func (s *State) declares(variables []Variable) bool {
+	return slices.EqualFunc(s.variables, variables, func(a variable, b Variable) bool { return a.Variable == b })
 }
 
 // observe works out the variables that are functions of the trial.

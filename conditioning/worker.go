@@ -3,7 +3,6 @@ package conditioning
 import (
 	"errors"
 	"math"
-	"slices"
 )
 
 // A worker takes one subject after another through a run.
@@ -46,10 +45,22 @@ func newWorker(sim *simulation, b block) *worker {
 	return w
 }
 
+func (w *worker) runShare(from, to int) (diverged []Divergence, _ error) {
+	for subject := from; subject < to; subject++ {
+		err := w.run(subject)
+		if d, ok := errors.AsType[*Divergence](err); ok && w.countDiverged {
+			diverged = append(diverged, *d)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return diverged, nil
+}
+
 func (w *worker) run(subject int) error {
-	b, each := &w.block, w.block.rows*w.width
+	b := &w.block
 	if b.record != nil {
-		w.record = b.record[(subject-b.from)*each:][:each]
+		w.record = ofSubject(b.record, subject-b.from, b.rows*w.width)
 	}
 	err := w.attempt(subject, false)
 	if err == nil && (w.failed != nil || !allFinite(w.record) || !allFinite(w.predictions)) {
@@ -78,20 +89,16 @@ func (w *worker) attempt(subject int, careful bool) (err error) {
 	if w.learn, err = w.state.start(w.model, w.block.Name, seed); err != nil {
 		return err
 	}
-	if !slices.EqualFunc(w.state.variables, w.declared, func(a variable, b Variable) bool { return a.Variable == b }) {
+	if !w.state.declares(w.declared) {
 		return errors.New("the model's Start must declare the same variables for every subject")
 	}
 	w.careful, w.failed, w.trial, w.row, w.probeRows = careful, nil, 0, 0, w.probeRows[:0]
 	clear(w.predictions)
 	clear(w.tested)
-	if w.block.hands == nil {
-		w.dealer.deal(w.block.schedule, seed, w.play)
+	if b := &w.block; b.dealt == nil {
+		w.dealer.deal(b.schedule, seed, w.play)
 	} else {
-		for _, h := range w.block.hands[subject] {
-			if !w.playBatch(h.steps, h.order) {
-				break
-			}
-		}
+		b.redeal(ofSubject(b.dealt, subject, b.trials), w.play)
 	}
 	if w.failed == nil && w.record != nil {
 		final := w.record[len(w.record)-w.width:]

@@ -20,16 +20,21 @@ type RescorlaWagner struct {
 func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
 	alpha := s.Salience(m.Alpha, m.AlphaOf)
 	betas, decay := newBetas(m.BetaOn, m.BetaOff), m.Decay
+	gain := func(t conditioning.Trial, c conditioning.Cue) float64 {
+		return alpha[c.Index] * betas.on(t) * c.Intensity
+	}
+	if decay == 0 {
+		s.FixedGain(m, gain)
+	}
 	return func(t conditioning.Trial) {
-		d, beta := t.Outcome-s.Predict(t), betas.on(t)
-		v := s.V
+		d, v := t.Outcome-s.Predict(t), s.V
 		if decay != 0 {
 			for i := range v {
 				v[i] *= 1 - decay
 			}
 		}
 		for _, c := range t.Cues {
-			v[c.Index] += alpha[c.Index] * beta * c.Intensity * d
+			v[c.Index] += gain(t, c) * d
 		}
 	}
 }
