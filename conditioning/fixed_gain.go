@@ -77,8 +77,9 @@ type lane struct {
 // can work on one while the other waits for its last weights.
 func (table gainTable) learn(a, b lane) {
 	trial := func(v []float64, t *gains) float64 {
-		first, second := &v[t.first.Index], &v[t.second.Index]
-		prediction := float64(*first*t.first.Intensity) + *second*t.second.Intensity // rounded as in State.Predict
+		i, j := t.first.Index, t.second.Index
+		vi, vj := v[i], v[j]
+		prediction := float64(vi*t.first.Intensity) + vj*t.second.Intensity // rounded as in State.Predict
 		if t.rest != nil {
 			for _, c := range *t.rest {
 				prediction += v[c.Index] * c.Intensity
@@ -88,8 +89,7 @@ func (table gainTable) learn(a, b lane) {
 			}
 		}
 		d := t.outcome - prediction
-		*first += t.first.gain * d
-		*second += t.second.gain * d
+		v[i], v[j] = vi+t.first.gain*d, vj+t.second.gain*d
 		return prediction
 	}
 	n := len(a.order) // slices of one length share their bounds checks
