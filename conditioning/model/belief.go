@@ -107,24 +107,14 @@ const maxCollapse = 1e10
 //
 //	z = Σx    η = 1/(noise + x·z)    w ← w + η·D·z    Σ ← Σ − η·zzᵀ
 func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variances) {
+	rankone.Product(b.z, b.flat, t.Cues)
 	z, w, gain := b.z, b.w[:len(b.z)], b.gain[:len(b.z)]
-	clear(z)
-	before, after := 0.0, v.noise
+	d, variance, before, after := t.Outcome, v.noise, 0.0, v.noise
 	for _, c := range t.Cues {
-		row := b.sigma[c.Index][:len(z)]
-		for i, covariance := range row {
-			z[i] += covariance * c.Intensity
-		}
-		before += c.Intensity * c.Intensity * row[c.Index]
-		after += c.Intensity * c.Intensity * v.drift
-	}
-	if before > maxCollapse*after {
-		s.Fail(fmt.Errorf("the cues' variance is %.2g times the noise, and above %.0e rounding destroys the covariance: "+
-			"lower the prior or raise the noise", before/after, maxCollapse))
-	}
-	d, variance := b.discrepancy(t), v.noise
-	for _, c := range t.Cues {
+		d -= w[c.Index] * c.Intensity
 		variance += z[c.Index] * c.Intensity
+		before += c.Intensity * c.Intensity * b.flat[c.Index*(len(z)+1)]
+		after += c.Intensity * c.Intensity * v.drift
 	}
 	eta := 1 / variance
 	for i, zi := range z {
@@ -132,6 +122,10 @@ func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variance
 		w[i] += gain[i] * d
 	}
 	rankone.Subtract(b.flat, z, eta)
+	if before > maxCollapse*after {
+		s.Fail(fmt.Errorf("the cues' variance is %.2g times the noise, and above %.0e rounding destroys the covariance: "+
+			"lower the prior or raise the noise", before/after, maxCollapse))
+	}
 }
 
 // drift lets a trial's time pass: Σ ← Σ + drift·I.

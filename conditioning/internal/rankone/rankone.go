@@ -1,21 +1,24 @@
-// Package rankone holds the inner loop of the Kalman filter.
+// Package rankone holds the two inner loops of the Kalman filter. A matrix is
+// its rows, one after another. Every processor gets the same bits: the
+// conversions below forbid a fused multiply-add.
 package rankone
 
-// Subtract sets M ← M − η·uuᵀ, where m holds M's rows one after another. A
-// symmetric M stays exactly symmetric, and every processor gets the same bits.
-func Subtract(m, u []float64, eta float64) {
-	n, done := len(u), 0
-	m = m[:n*n]
-	if n >= 4 && hasVectors {
-		subtractVectors(m, u, eta, hasWideVectors && n >= 32)
-		if done = n &^ 3; done == n {
-			return
+import "github.com/go-pavlov/pavlov/conditioning"
+
+func product(z, m []float64, x []conditioning.Cue) {
+	clear(z)
+	for _, c := range x {
+		for j, mj := range m[c.Index*len(z):][:len(z)] {
+			z[j] += float64(mj * c.Intensity)
 		}
 	}
+}
+
+func subtract(m, u []float64, eta float64) {
 	for i, ui := range u {
-		row := m[i*n:][:n]
-		for j := done; j < n; j++ {
-			row[j] -= float64(ui * u[j] * eta) // the conversion forbids a fused multiply-add
+		row := m[i*len(u):][:len(u)]
+		for j, uj := range u {
+			row[j] -= float64(ui * uj * eta)
 		}
 	}
 }

@@ -1,10 +1,22 @@
 package rankone
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
 
+	"github.com/go-pavlov/pavlov/conditioning"
+)
+
+// The assembly reads these.
 var hasVectors, hasWideVectors = cpu.X86.HasAVX, cpu.X86.HasAVX512F
 
-// subtractVectors does [Subtract] for as many columns as come in fours.
+type cue conditioning.Cue // gives the assembly its layout
+
+// Product sets z ← Mx for a symmetric M.
 //
 //go:noescape
-func subtractVectors(m, u []float64, eta float64, wide bool)
+func Product(z, m []float64, x []conditioning.Cue)
+
+// Subtract sets M ← M − η·uuᵀ. A symmetric M stays exactly symmetric.
+//
+//go:noescape
+func Subtract(m, u []float64, eta float64)

@@ -2,6 +2,10 @@
 
 package rankone
 
-const hasVectors, hasWideVectors = false, false
+import "github.com/go-pavlov/pavlov/conditioning"
 
-func subtractVectors(_, _ []float64, _ float64, _ bool) {}
+// Product sets z ← Mx for a symmetric M.
+func Product(z, m []float64, x []conditioning.Cue) { product(z, m, x) }
+
+// Subtract sets M ← M − η·uuᵀ. A symmetric M stays exactly symmetric.
+func Subtract(m, u []float64, eta float64) { subtract(m, u, eta) }
