@@ -48,7 +48,7 @@ type term struct {
 // newGainTable pads trials of under two cues with one that is absent, and has
 // the index after the design's last.
 func newGainTable(steps []step, s *State) gainTable {
-	table, padding := make(gainTable, len(steps)), term{Cue: Cue{Index: len(s.cues)}}
+	table, absent := make(gainTable, len(steps)), term{Cue: Cue{Index: len(s.cues)}}
 	var terms []term
 	for i, st := range steps {
 		terms = terms[:0]
@@ -57,7 +57,7 @@ func newGainTable(steps []step, s *State) gainTable {
 				terms[j].gain = s.gain(st.Trial, c)
 			}
 		}
-		terms = append(terms, padding, padding)
+		terms = append(terms, absent, absent)
 		table[i] = gains{outcome: st.Outcome, first: terms[0], second: terms[1]}
 		if len(st.Cues) > 2 {
 			table[i].rest = new(slices.Clone(terms[2:len(st.Cues)]))
@@ -68,7 +68,7 @@ func newGainTable(steps []step, s *State) gainTable {
 
 // A lane is a subject on its way through a gainTable.
 type lane struct {
-	weights     []float64 // and one for the padding
+	weights     []float64 // and one for the cue that pads a short trial
 	order       []int32
 	predictions []float64 // by trial
 }

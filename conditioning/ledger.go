@@ -25,7 +25,6 @@ func (sim *simulation) runLedgers() []*run {
 		return nil
 	}
 	runs := sim.newRuns()
-	var blocks []block
 	for _, r := range runs {
 		s := &State{cues: sim.design.cues}
 		_, err := s.start(sim.model, r.Name, newSubjectSeed(sim.seed, r.index, 0))
@@ -38,9 +37,8 @@ func (sim *simulation) runLedgers() []*run {
 				r.ledger.order = make([]int32, trials)
 			}
 		}
-		blocks = append(blocks, block{run: r, to: sim.subjects, predictions: r.predictions})
 	}
-	if _, err := sim.runAll(blocks...); err != nil {
+	if _, err := sim.runAll(runs); err != nil {
 		return nil
 	}
 	return runs
@@ -57,16 +55,18 @@ func (sim *simulation) suitsLedgers() bool {
 
 // A clerk fills in a ledger, two subjects at a time.
 type clerk struct {
+	_ padding
 	*simulation
 	*run
 	dealer dealer
 	lanes  [2]lane
+	_      padding
 }
 
 func newClerk(sim *simulation, r *run) *clerk {
 	c := &clerk{simulation: sim, run: r}
 	for i := range c.lanes {
-		c.lanes[i].weights = make([]float64, len(sim.design.cues)+1)
+		c.lanes[i].weights = unshared(len(sim.design.cues) + 1)
 		if sim.finalOnly {
 			c.lanes[i].predictions = make([]float64, r.trials)
 		}
@@ -76,9 +76,9 @@ func newClerk(sim *simulation, r *run) *clerk {
 
 var errNotFinite = errors.New("a weight is not finite")
 
-func (c *clerk) runShare(from, to int) ([]Divergence, error) {
-	for ; from < to; from += 2 {
-		subjects := [2]int{from, min(from+1, to-1)} // an odd one out runs beside itself
+func (c *clerk) runBlock(b *block) ([]Divergence, error) {
+	for first := b.from; first < b.to; first += 2 {
+		subjects := [2]int{first, min(first+1, b.to-1)} // an odd one out runs beside itself
 		for i, subject := range subjects {
 			c.prepare(&c.lanes[i], subject)
 		}

@@ -35,8 +35,7 @@ func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 	if err := sim.layOut(first.variables); err != nil {
 		return nil, err
 	}
-	kept, err := sim.measure()
-	if err != nil {
+	if sim.keep, err = sim.measure(); err != nil {
 		return nil, err
 	}
 	if first.keepsPromise(m) {
@@ -44,18 +43,11 @@ func Simulate(d Design, m Model, options ...Option) (*Result, error) {
 			return &Result{sim: sim, runs: runs}, nil
 		}
 	}
-	if !kept {
+	if !sim.keep {
 		sim.model = snapshot(m) // the caller may change m before it is run again
 	}
 	result := &Result{sim: sim, runs: sim.newRuns()}
-	var blocks []block
-	for _, r := range result.runs {
-		if kept {
-			r.record = make([]float64, sim.subjects*r.rows*sim.width)
-		}
-		blocks = append(blocks, block{r, 0, sim.subjects, r.record, r.predictions})
-	}
-	if result.diverged, err = sim.runAll(blocks...); err != nil {
+	if result.diverged, err = sim.runAll(result.runs); err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -68,6 +60,7 @@ type simulation struct {
 	declared []Variable
 	columns  []column // the recorded variables
 	width    int      // the numbers in one row of a record
+	keep     bool     // whether the record is small enough
 }
 
 // A column places a variable in the rows of a record.

@@ -44,6 +44,8 @@ const (
 // on it in Start is recorded and can be plotted. Declaring a name again
 // returns the same storage, which is how a wrapper reaches its model's state.
 type State struct {
+	_ padding
+
 	// V holds the associative strengths, recorded as "weight".
 	V []float64
 
@@ -60,6 +62,7 @@ type State struct {
 	gain      func(Trial, Cue) float64
 	steps     []step // steps[step] is the trial in hand
 	step      int32
+	_         padding
 }
 
 // start clears s for a subject, reusing its storage, and starts the model.
@@ -172,7 +175,7 @@ func (s *State) declare(v Variable) *variable {
 	s.variables = slices.Grow(s.variables, 1)[:len(s.variables)+1]
 	declared := &s.variables[len(s.variables)-1] // the last subject's, if there was one
 	if len(declared.own) != size {
-		declared.own = make([]float64, size)
+		declared.own = unshared(size)
 	}
 	clear(declared.own)
 	*declared = variable{Variable: v, values: declared.own, own: declared.own}

@@ -11,8 +11,9 @@ import (
 // looks once a batch and at what it has recorded, and only if it finds one does
 // it run the subject again, looking after every trial.
 type worker struct {
+	_ padding
 	*simulation
-	block  block
+	run    *run
 	state  *State
 	dealer dealer
 	play   func([]step, []int32) bool // w.playBatch, bound once
@@ -28,11 +29,12 @@ type worker struct {
 	probeRows   []int
 
 	stateColumns, trialColumns []column
+	_                          padding
 }
 
-func newWorker(sim *simulation, b block) *worker {
-	w := &worker{simulation: sim, block: b, state: &State{cues: sim.design.cues}, tested: make([]int, len(b.probes))}
-	w.play, w.predictions = w.playBatch, make([]float64, len(b.probes))
+func newWorker(sim *simulation, r *run) *worker {
+	w := &worker{simulation: sim, run: r, state: &State{cues: sim.design.cues}, tested: make([]int, len(r.probes))}
+	w.play, w.predictions = w.playBatch, unshared(len(r.probes))
 	for _, c := range sim.columns {
 		if c.State {
 			w.stateColumns = append(w.stateColumns, c)
@@ -45,23 +47,30 @@ func newWorker(sim *simulation, b block) *worker {
 	return w
 }
 
-func (w *worker) runShare(from, to int) (diverged []Divergence, _ error) {
-	for subject := from; subject < to; subject++ {
-		err := w.run(subject)
+// runBlock fills in b's record. A block without one is being run for the first time.
+func (w *worker) runBlock(b *block) (diverged []Divergence, _ error) {
+	first, each := b.record == nil, b.rows*w.width
+	if first && w.keep {
+		b.record = make([]float64, (b.to-b.from)*each) // cleared by the thread that will fill it
+	}
+	for subject := b.from; subject < b.to; subject++ {
+		if b.record != nil {
+			w.record = ofSubject(b.record, subject-b.from, each)
+		}
+		err := w.runSubject(subject)
 		if d, ok := errors.AsType[*Divergence](err); ok && w.countDiverged {
 			diverged = append(diverged, *d)
 		} else if err != nil {
 			return nil, err
 		}
+		if first {
+			copy(ofSubject(b.predictions, subject, len(b.probes)), w.predictions)
+		}
 	}
 	return diverged, nil
 }
 
-func (w *worker) run(subject int) error {
-	b := &w.block
-	if b.record != nil {
-		w.record = ofSubject(b.record, subject-b.from, b.rows*w.width)
-	}
+func (w *worker) runSubject(subject int) error {
 	err := w.attempt(subject, false)
 	if err == nil && (w.failed != nil || !allFinite(w.record) || !allFinite(w.predictions)) {
 		err = w.attempt(subject, true)
@@ -70,23 +79,22 @@ func (w *worker) run(subject int) error {
 		return err
 	}
 	if w.failed != nil {
-		err = w.state.stopped(w.failed.Trial, b.run, subject+1, w.trial)
+		err = w.state.stopped(w.failed.Trial, w.run, subject+1, w.trial)
 	}
-	if b.record != nil {
+	if w.record != nil {
 		w.markMissing()
 	}
-	for i := 0; b.predictions != nil && i < len(b.probes); i++ {
-		if w.tested[i] < b.probes[i].count {
+	for i, p := range w.run.probes {
+		if w.tested[i] < p.count {
 			w.predictions[i] = math.NaN()
 		}
-		b.predictions[(subject-b.from)*len(b.probes)+i] = w.predictions[i]
 	}
 	return err
 }
 
 func (w *worker) attempt(subject int, careful bool) (err error) {
-	seed := newSubjectSeed(w.seed, w.block.index, subject)
-	if w.learn, err = w.state.start(w.model, w.block.Name, seed); err != nil {
+	seed := newSubjectSeed(w.seed, w.run.index, subject)
+	if w.learn, err = w.state.start(w.model, w.run.Name, seed); err != nil {
 		return err
 	}
 	if !w.state.declares(w.declared) {
@@ -95,10 +103,10 @@ func (w *worker) attempt(subject int, careful bool) (err error) {
 	w.careful, w.failed, w.trial, w.row, w.probeRows = careful, nil, 0, 0, w.probeRows[:0]
 	clear(w.predictions)
 	clear(w.tested)
-	if b := &w.block; b.dealt == nil {
-		w.dealer.deal(b.schedule, seed, w.play)
+	if r := w.run; r.dealt == nil {
+		w.dealer.deal(r.schedule, seed, w.play)
 	} else {
-		b.redeal(ofSubject(b.dealt, subject, b.trials), w.play)
+		r.redeal(ofSubject(r.dealt, subject, r.trials), w.play)
 	}
 	if w.failed == nil && w.record != nil {
 		final := w.record[len(w.record)-w.width:]
@@ -111,7 +119,7 @@ func (w *worker) attempt(subject int, careful bool) (err error) {
 func (w *worker) playBatch(steps []step, order []int32) bool {
 	s, learn := w.state, w.learn
 	s.steps = steps
-	plain := !w.careful && len(w.block.probes) == 0
+	plain := !w.careful && len(w.run.probes) == 0
 	switch recording := w.record != nil && !w.finalOnly; {
 	case plain && !recording:
 		for _, i := range order {
@@ -168,7 +176,7 @@ func (w *worker) playOne(st *step, record bool) bool {
 		return false
 	}
 	if probe {
-		w.predictions[st.probe] += s.variables[predictionVariable].values[0] / float64(w.block.probes[st.probe].count)
+		w.predictions[st.probe] += s.variables[predictionVariable].values[0] / float64(w.run.probes[st.probe].count)
 		w.tested[st.probe]++
 	}
 	return true

@@ -20,23 +20,26 @@ type RescorlaWagner struct {
 func (m RescorlaWagner) Start(s *conditioning.State) conditioning.Learner {
 	alpha := s.Salience(m.Alpha, m.AlphaOf)
 	betas, decay := newBetas(m.BetaOn, m.BetaOff), m.Decay
-	gain := func(t conditioning.Trial, c conditioning.Cue) float64 {
-		return alpha[c.Index] * betas.on(t) * c.Intensity
-	}
 	if decay == 0 {
-		s.FixedGain(m, gain)
+		s.FixedGain(m, func(t conditioning.Trial, c conditioning.Cue) float64 { return gain(alpha, betas.on(t), c) })
 	}
 	return func(t conditioning.Trial) {
-		d, v := t.Outcome-s.Predict(t), s.V
+		d, beta := t.Outcome-s.Predict(t), betas.on(t)
+		v := s.V
 		if decay != 0 {
 			for i := range v {
 				v[i] *= 1 - decay
 			}
 		}
 		for _, c := range t.Cues {
-			v[c.Index] += gain(t, c) * d
+			v[c.Index] += gain(alpha, beta, c) * d
 		}
 	}
+}
+
+// gain returns α·β·x.
+func gain(alpha []float64, beta float64, c conditioning.Cue) float64 {
+	return alpha[c.Index] * beta * c.Intensity
 }
 
 // betas are the learning rates of trials with and without an outcome.
