@@ -16,6 +16,7 @@ type run struct {
 	kept        []block
 	ledger      *ledger
 	predictions []float64 // by subject and probe
+	done        bool      // after which nothing writes to the fields above
 
 	summarise sync.Once
 	summaries []moments // by row and column

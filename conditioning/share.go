@@ -26,14 +26,25 @@ func (sim *simulation) newRunner(r *run) runner {
 	return newWorker(sim, r)
 }
 
+// A record of up to cachedNumbers is made in one piece. Clearing a larger one
+// takes long enough for each thread to make its own shares.
+const cachedNumbers = 1 << 21
+
 // runAll runs every subject of the runs for the first time.
 func (sim *simulation) runAll(runs []*run) ([]Divergence, error) {
 	var shares []share
 	for _, r := range runs {
-		shares = sim.split(shares, block{run: r, to: sim.subjects}, len(runs))
+		b := block{run: r, to: sim.subjects}
+		if size := sim.subjects * r.rows * sim.width; sim.keep && r.ledger == nil && size <= cachedNumbers {
+			b.record = make([]float64, size)
+		}
+		shares = sim.split(shares, b, len(runs))
 	}
 	if err := sim.runShares(shares); err != nil {
 		return nil, err
+	}
+	for _, r := range runs {
+		r.done = true
 	}
 	var diverged []Divergence
 	for _, s := range shares {

@@ -47,11 +47,10 @@ func newWorker(sim *simulation, r *run) *worker {
 	return w
 }
 
-// runBlock fills in b's record. A block without one is being run for the first time.
 func (w *worker) runBlock(b *block) (diverged []Divergence, _ error) {
-	first, each := b.record == nil, b.rows*w.width
-	if first && w.keep {
-		b.record = make([]float64, (b.to-b.from)*each) // cleared by the thread that will fill it
+	each := b.rows * w.width
+	if w.keep && b.record == nil {
+		b.record = make([]float64, (b.to-b.from)*each)
 	}
 	for subject := b.from; subject < b.to; subject++ {
 		if b.record != nil {
@@ -63,7 +62,7 @@ func (w *worker) runBlock(b *block) (diverged []Divergence, _ error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if first {
+		if !b.done {
 			copy(ofSubject(b.predictions, subject, len(b.probes)), w.predictions)
 		}
 	}

@@ -16,6 +16,9 @@ func product(z, m []float64, x []conditioning.Cue) {
 
 func subtract(m, u []float64, eta float64) {
 	for i, ui := range u {
+		if ui == 0 { // a cue that has nothing to do with those present
+			continue
+		}
 		row := m[i*len(u):][:len(u)]
 		for j, uj := range u {
 			row[j] -= float64(ui * uj * eta)

@@ -55,6 +55,11 @@ TEXT ·Product(SB), NOSPLIT, $0-72
 	IMULQ  $cue__size, R9
 	ADDQ   SI, R9 // the end of x
 	XORQ   AX, AX
+	CMPQ   CX, $32
+	JLT    noeights
+	CMPB   ·hasWideVectors(SB), $0
+	JEQ    noeights
+	PRODUCT(8, VMOVUPD, VBROADCASTSD, Z0, Z1, Z2, eights, eightcues, eightstore, noeights)
 	PRODUCT(4, VMOVUPD, VBROADCASTSD, Y0, Y1, Y2, fours, fourcues, fourstore, nofours)
 	PRODUCT(2, VMOVUPD, VMOVDDUP, X0, X1, X2, twos, twocues, twostore, notwos)
 	PRODUCT(1, VMOVSD, VMOVSD, X0, X1, X2, ones, onecues, onestore, noones)
@@ -96,6 +101,9 @@ TEXT ·Subtract(SB), NOSPLIT, $0-56
 	ANDQ         $-32, R8
 
 row:
+	MOVQ         (SI)(BX*8), AX
+	ADDQ         AX, AX // drops the sign
+	JZ           next
 	XORQ         AX, AX
 	VBROADCASTSD (SI)(BX*8), Y0
 	TESTQ        R8, R8
