@@ -4,12 +4,14 @@
 
 The workload is that of BenchmarkSimulate. The loops run on one core. They get
 their orders and the array for their results ready made, and check nothing. (A
-fresh array would time the system's page faults.) Each figure is the best of five.
+fresh array would time the system's page faults.) The two sides take turns, and
+each figure is the median of the rounds.
 """
 
 import os
 import re
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -17,6 +19,7 @@ import numpy as np
 from numba import njit
 
 SUBJECTS, TRIALS = 500, 256
+ROUNDS, SECONDS = 9, 0.4
 
 
 @njit
@@ -66,39 +69,50 @@ def kalman(orders, cues, outcomes, n, full, history):
             history[s, -1, 0, i], history[s, -1, 1, i] = w[i], sigma[i, i]
 
 
-def loop_rate(loop, n, full):
+def loop_rate(loop, n, kept):
     types = np.arange(n)
     orders = np.random.default_rng(1).permuted(np.tile(types, (SUBJECTS, TRIALS // n)), axis=1)
+    full = kept != "final"
     history = np.empty((SUBJECTS, TRIALS + 1 if full else 1, *((2, n) if loop is kalman else (n,))))
+    weights = history[:, :, 0] if loop is kalman else history
     args = orders, np.stack([types, (types + 1) % n], axis=1), (types % 4 < 2).astype(float), n, full, history
     loop(*args)
-    rates = []
-    for _ in range(5):
-        runs, start = 0, time.perf_counter()
-        while time.perf_counter() - start < 0.3:
-            loop(*args)
-            runs += 1
-        rates.append(runs * SUBJECTS * TRIALS / (time.perf_counter() - start) / 1e6)
-    return max(rates)
+    runs, start = 0, time.perf_counter()
+    while time.perf_counter() - start < SECONDS:
+        loop(*args)
+        if kept == "read":
+            weights.std(axis=0, mean=weights.mean(axis=0, keepdims=True))
+        runs += 1
+    return runs * SUBJECTS * TRIALS / (time.perf_counter() - start) / 1e6
 
 
-def our_rates(cores):
-    # Not -cpu, which takes hold only after a benchmark's first run.
-    command = "go test ./conditioning -run ^$ -bench Simulate -benchtime 0.3s -count 5".split()
-    root, env = Path(__file__).resolve().parent.parent, os.environ | {"GOMAXPROCS": str(cores)}
-    out = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, check=True).stdout
-    rates = {}
-    for name, rate in re.findall(r"BenchmarkSimulate/(\S+).*?([\d.]+) Mtrials/s", out):
-        rates[name] = max(rates.get(name, 0), float(rate))
-    return rates
+def our_rate(binary, name, cores):
+    # A process for each, so that none inherits another's heap.
+    command = [binary, "-test.run=^$", f"-test.benchtime={SECONDS}s", "-test.bench=Simulate/^" + name.replace("/", "$/^")]
+    out = subprocess.check_output(command, env=os.environ | {"GOMAXPROCS": str(cores)}, text=True)
+    return float(re.search(r"([\d.]+) Mtrials/s", out)[1])
+
+
+def row(binary, name, loop, n, kept):
+    ours = ("dealt", 1), ("dealt", 2), ("shuffling", 1)
+    rounds = np.array([
+        [loop_rate(loop, n, kept), *(our_rate(binary, f"{name}/{n}/{kept}/{orders}", cores) for orders, cores in ours)]
+        for _ in range(ROUNDS)
+    ])
+    theirs, one, two, shuffling = np.median(rounds, axis=0)
+    ratios = rounds[:, 2] / rounds[:, 0]
+    return (
+        f"| {name} | {n} | {kept} | {theirs:.3g} | {one:.3g} ({one / theirs:.1f}×) | {two:.3g} ({two / theirs:.1f}×) "
+        f"| {ratios.min():.1f}–{ratios.max():.1f}× | {shuffling:.3g} |"
+    )
 
 
 if __name__ == "__main__":
-    ours = our_rates(1) | our_rates(2)
-    print("| Model | Cues | Kept | numba | One core | Two cores | One core, shuffling too |\n|---|---|---|---|---|---|---|")
-    for name, loop in ("rescorla-wagner", rescorla_wagner), ("kalman", kalman):
-        for n in 4, 64:
-            for kept in "final", "full":
-                theirs, key = loop_rate(loop, n, kept == "full"), f"{name}/{n}/{kept}/"
-                cells = [f"{ours[key + k]:.3g} ({ours[key + k] / theirs:.1f}×)" for k in ("dealt", "dealt-2")]
-                print(f"| {name} | {n} | {kept} | {theirs:.3g} | {cells[0]} | {cells[1]} | {ours[key + 'shuffling']:.3g} |")
+    with tempfile.TemporaryDirectory() as folder:
+        binary = os.path.join(folder, "benchmarks")
+        subprocess.run(["go", "test", "-c", "-o", binary, "./conditioning"], cwd=Path(__file__).resolve().parent.parent, check=True)
+        print("| Model | Cues | Kept | numba | One core | Two cores | Range | One core, shuffling too |" + "\n|" + "---|" * 8)
+        for name, loop in ("rescorla-wagner", rescorla_wagner), ("kalman", kalman):
+            for n in 4, 64:
+                for kept in "final", "full", "read":
+                    print(row(binary, name, loop, n, kept), flush=True)

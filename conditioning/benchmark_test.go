@@ -13,6 +13,7 @@ import (
 
 // BenchmarkSimulate runs 500 subjects through 256 shuffled trials of n types,
 // where type j shows cues j and j+1 and is reinforced when j mod 4 < 2.
+// "read" goes on from "full" to every cue's mean weights and their intervals.
 // bench/loops.py runs it beside hand-written loops.
 func BenchmarkSimulate(b *testing.B) {
 	for _, name := range []string{"rescorla-wagner", "kalman"} {
@@ -27,10 +28,13 @@ func BenchmarkSimulate(b *testing.B) {
 			}
 			m, shuffling := Must(model.Named(name)), Parse(strings.Join(types, "/"))
 			for orders, d := range map[string]Design{"shuffling": shuffling, "dealt": Must(shuffling.Dealt(Subjects(500)))} {
-				for kept, options := range map[string][]Option{"final": {history, FinalOnly()}, "full": {history}} {
+				for kept, options := range map[string][]Option{"final": {history, FinalOnly()}, "full": {history}, "read": {history}} {
 					b.Run(fmt.Sprintf("%s/%d/%s/%s", name, n, kept, orders), func(b *testing.B) {
 						for b.Loop() {
-							Must(Simulate(d, m, append(options, Subjects(500))...))
+							r := Must(Simulate(d, m, append(options, Subjects(500))...))
+							for i := 0; kept == "read" && i < n; i++ {
+								Must(r.Series("weight", fmt.Sprint("c", i))).Interval()
+							}
 						}
 						b.ReportMetric(500*256*float64(b.N)/b.Elapsed().Seconds()/1e6, "Mtrials/s")
 					})

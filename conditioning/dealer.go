@@ -32,7 +32,7 @@ func (d *dealer) deal(sc *schedule, seed subjectSeed, play func(steps []step, or
 			return
 		}
 		for order := range slices.Chunk(d.arrange(p), batch) {
-			if !play(sc.steps, d.withhold(p, order, sc.outcome)) {
+			if !play(sc.steps, d.withhold(p, order)) {
 				return
 			}
 		}
@@ -82,17 +82,18 @@ func shuffle(rng *rand.Rand, buffer, trials []int32) []int32 {
 }
 
 // withhold settles the outcomes that are left to chance.
-func (d *dealer) withhold(p *scheduledPhase, order []int32, outcome string) []int32 {
-	if p.outcomes == nil {
+func (d *dealer) withhold(p *scheduledPhase, order []int32) []int32 {
+	if p.chances == nil {
 		return order
 	}
 	d.spare = append(d.spare[:0], order...)
-	for t, step := range order {
-		kind := step - p.first
-		for i := range p.outcomes[kind] {
-			if r := &p.outcomes[kind][i]; r.percent != 100 && d.trials.Float64()*100 >= r.percent && r.name == outcome {
-				d.spare[t] += int32(len(p.outcomes))
+	for t, i := range order {
+		for _, c := range p.chances[i-p.first] {
+			skip := c.skip
+			if d.trials.Float64()*100 < c.percent {
+				skip = 0 // not a branch, which could not be predicted
 			}
+			d.spare[t] += skip
 		}
 	}
 	return d.spare

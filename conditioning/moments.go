@@ -14,13 +14,14 @@ type moments struct{ n, unit, first, sum, squares float64 }
 func accumulate(all []moments, numbers []float64, stride int) {
 	for i := range all {
 		m, x := &all[i], numbers[i*stride]
-		if usual := math.Abs(x*m.unit) < 0x1p100; !usual || m.n == 0 {
+		d := x*m.unit - m.first
+		if usual := d*d < 0x1p200; !usual || m.n == 0 {
 			if math.IsNaN(x) {
 				continue
 			}
 			m.rescale(x)
+			d = x*m.unit - m.first
 		}
-		d := x*m.unit - m.first
 		m.n, m.sum, m.squares = m.n+1, m.sum+d, m.squares+d*d
 	}
 }

@@ -15,14 +15,21 @@ type schedule struct {
 }
 
 type scheduledPhase struct {
-	first    int32          // where its steps begin
-	outcomes [][]reinforcer // by type, if any is left to chance
-	shuffled bool           // whether learning has types to shuffle
-	learning []int32        // indices into steps, one for each trial
-	probes   []int32        // in a random phase, the probes, kept apart from learning
+	first    int32      // where its steps begin
+	chances  [][]chance // by type, if any has one
+	shuffled bool       // whether learning has types to shuffle
+	learning []int32    // indices into steps, one for each trial
+	probes   []int32    // in a random phase, the probes, kept apart from learning
 
 	generator *generator
 	generated []int // the index of each of the generator's cues
+}
+
+// A chance is the draw for one outcome of a trial type. If it fails, the trial
+// is skip steps further on. That is 0 for an outcome other than the schedule's.
+type chance struct {
+	percent float64
+	skip    int32
 }
 
 // A step is a trial with what the simulator knows about it.
@@ -67,7 +74,7 @@ func (sc *schedule) addPhase(p Phase, index map[string]int) {
 			sp.generated = append(sp.generated, index[name])
 		}
 	}
-	probes, chancy, learningTypes := map[string]int{}, false, 0
+	probes, learningTypes := map[string]int{}, 0
 	for i, t := range p.types {
 		st := step{probe: notProbe, phase: int32(len(sc.phases)), kind: int32(i)}
 		for _, c := range t.stimuli {
@@ -82,14 +89,22 @@ func (sc *schedule) addPhase(p Phase, index map[string]int) {
 		}
 		steps[len(p.types)+i] = st
 		for _, r := range t.outcomes {
-			if chancy = chancy || r.percent != 100; r.name == sc.outcome {
-				st.Outcome = r.value
+			c := chance{percent: r.percent}
+			if r.name == sc.outcome {
+				st.Outcome, c.skip = r.value, int32(len(p.types))
 			}
+			if r.percent == 100 {
+				continue
+			}
+			if sp.chances == nil {
+				sp.chances = make([][]chance, len(p.types))
+			}
+			sp.chances[i] = append(sp.chances[i], c)
 		}
-		steps[i], sp.outcomes = st, append(sp.outcomes, t.outcomes)
+		steps[i] = st
 	}
-	if !chancy {
-		sp.outcomes, steps = nil, steps[:len(p.types)]
+	if sp.chances == nil {
+		steps = steps[:len(p.types)]
 	}
 	sc.steps = append(sc.steps, steps...)
 	sp.shuffled = p.order == shuffled && learningTypes > 1
