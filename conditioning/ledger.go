@@ -1,7 +1,6 @@
 package conditioning
 
 import (
-	"errors"
 	"iter"
 	"math"
 	"slices"
@@ -53,113 +52,55 @@ func (sim *simulation) suitsLedgers() bool {
 	return (sim.finalOnly || sim.every == 1) && numbers*float64(sim.subjects) <= float64(ledgerNumbers)
 }
 
-// A clerk fills in a ledger, two subjects at a time.
-type clerk struct {
-	_ padding
-	*simulation
-	*run
-	dealer dealer
-	lanes  [2]lane
-	_      padding
-}
-
-func newClerk(sim *simulation, r *run) *clerk {
-	c := &clerk{simulation: sim, run: r}
-	for i := range c.lanes {
-		c.lanes[i].weights = unshared(len(sim.design.cues) + 1)
-		if sim.finalOnly {
-			c.lanes[i].predictions = make([]float64, r.trials)
-		}
-	}
-	return c
-}
-
-var errNotFinite = errors.New("a weight is not finite")
-
-func (c *clerk) runBlock(b *block) ([]Divergence, error) {
-	for first := b.from; first < b.to; first += 2 {
-		subjects := [2]int{first, min(first+1, b.to-1)} // an odd one out runs beside itself
-		for i, subject := range subjects {
-			c.prepare(&c.lanes[i], subject)
-		}
-		c.ledger.table.learn(c.lanes[0], c.lanes[1])
-		for i, subject := range subjects {
-			if !c.enter(&c.lanes[i], subject) {
-				return nil, errNotFinite
-			}
-		}
-	}
-	return nil, nil
-}
-
-func (c *clerk) prepare(l *lane, subject int) {
-	copy(l.weights, c.ledger.start.V)
-	trials := c.trials
-	if !c.finalOnly {
-		l.order, l.predictions = ofSubject(c.ledger.order, subject, trials), ofSubject(c.ledger.predictions, subject, trials)
-	}
-	if c.dealt != nil {
-		l.order = ofSubject(c.dealt, subject, trials)
-	} else {
-		l.order = c.dealer.order(l.order[:0], c.schedule, newSubjectSeed(c.seed, c.index, subject))
-	}
-}
-
-// enter keeps a subject's final weights and probes, and reports whether they are
-// finite. A prediction or a weight that was ever not has left a weight that is not.
-func (c *clerk) enter(l *lane, subject int) bool {
-	copy(ofSubject(c.ledger.final, subject, len(c.design.cues)), l.weights)
-	probes := ofSubject(c.predictions, subject, len(c.probes))
-	clear(probes)
-	for t := 0; len(probes) > 0 && t < len(l.order); t++ {
-		if i := c.steps[l.order[t]].probe; i != notProbe {
-			probes[i] += l.predictions[t] / float64(c.probes[i].count)
-		}
-	}
-	return allFinite(l.weights) && allFinite(probes)
-}
-
-// fromLedger is [simulation.histories] for a run with a ledger.
-func (sim *simulation) fromLedger(r *run, offset, rows, from, to int) iter.Seq2[[]float64, int] {
-	l, trials := r.ledger, r.trials
+// fromLedger is [simulation.strips] for a run with a ledger.
+func (sim *simulation) fromLedger(r *run, offset, rows, from, to int) iter.Seq[strip] {
+	l := r.ledger
 	c := sim.columns[slices.IndexFunc(sim.columns, func(c column) bool { return offset < c.offset+c.size(len(l.start.V)) })]
-	cue := offset - c.offset
-	return func(yield func([]float64, int) bool) {
-		history := slices.Repeat([]float64{math.NaN()}, rows)
-		var gains []float64
-		if c.declared == weightVariable && rows > 1 {
-			gains = l.table.of(cue)
-		} else if c.State {
-			history = slices.Repeat(l.start.variables[c.declared].values[cue:cue+1], rows)
-		}
-		for subject := from; subject < to; subject++ {
-			var order []int32
-			var predictions []float64
-			if rows > 1 {
-				order, predictions = ofSubject(l.order, subject, trials), ofSubject(l.predictions, subject, trials)
+	cue, constant := offset-c.offset, math.NaN()
+	if c.State {
+		constant = l.start.variables[c.declared].values[cue]
+	}
+	var gains []float64
+	if c.declared == weightVariable && rows > 1 {
+		gains = l.table.of(cue)
+	}
+	return func(yield func(strip) bool) {
+		size := min(to-from, abreast, max(1, blockNumbers/rows))
+		buffer := slices.Repeat([]float64{constant}, size*rows)
+		for first := from; first < to; first += size {
+			subjects := min(size, to-first)
+			for i := range subjects {
+				r.history(ofSubject(buffer, i, rows), first+i, c.declared, cue, gains)
 			}
-			switch c.declared {
-			case outcomeVariable:
-				for t, i := range order {
-					if history[t] = r.steps[i].Outcome; r.steps[i].probe != notProbe {
-						history[t] = math.NaN()
-					}
-				}
-			case predictionVariable:
-				for t, p := range predictions {
-					history[t] = 0 + p // a sum starts from 0, so it is never −0
-				}
-			case weightVariable:
-				v := l.start.V[cue]
-				for t, i := range order {
-					history[t] = v
-					v += gains[i] * (l.table[i].outcome - predictions[t])
-				}
-				history[rows-1] = l.final[subject*len(l.start.V)+cue]
-			}
-			if !yield(history, 1) {
+			if !yield(strip{buffer[:subjects*rows], subjects, rows, 1}) {
 				return
 			}
 		}
+	}
+}
+
+// history writes what differs between subjects: a variable's value on every
+// trial and at the end or, if there is room for only one, at the end.
+func (r *run) history(into []float64, subject, variable, cue int, gains []float64) {
+	l, trials := r.ledger, len(into)-1
+	order, predictions := ofSubject(l.order, subject, trials), ofSubject(l.predictions, subject, trials)
+	switch variable {
+	case outcomeVariable:
+		for t, i := range order {
+			if into[t] = r.steps[i].Outcome; r.steps[i].probe != notProbe {
+				into[t] = math.NaN()
+			}
+		}
+	case predictionVariable:
+		for t, p := range predictions {
+			into[t] = 0 + p // a sum starts from 0, so it is never −0
+		}
+	case weightVariable:
+		v, table := l.start.V[cue], l.table
+		for t, i := range order {
+			into[t] = v
+			v += gains[i] * (table[i].outcome - predictions[t])
+		}
+		into[trials] = l.final[subject*len(l.start.V)+cue]
 	}
 }

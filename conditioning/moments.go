@@ -10,19 +10,25 @@ import (
 // number, times a power of two that keeps squares from overflowing or vanishing.
 type moments struct{ n, unit, first, sum, squares float64 }
 
-// accumulate adds numbers[i*stride] to each of all, unless it is missing.
-func accumulate(all []moments, numbers []float64, stride int) {
-	for i := range all {
-		m, x := &all[i], numbers[i*stride]
-		d := x*m.unit - m.first
-		if usual := d*d < 0x1p200; !usual || m.n == 0 {
-			if math.IsNaN(x) {
-				continue
+// add takes in every stride'th of numbers, but for those that are missing.
+func (m *moments) add(numbers []float64, stride int) {
+	for i := 0; i < len(numbers); i += stride {
+		if m.n > 0 {
+			n, sum, squares := m.n, m.sum, m.squares // in registers
+			for ; i < len(numbers); i += stride {
+				d := numbers[i]*m.unit - m.first
+				if usual := d*d < 0x1p200; !usual {
+					break
+				}
+				n, sum, squares = n+1, sum+d, squares+d*d
 			}
-			m.rescale(x)
-			d = x*m.unit - m.first
+			m.n, m.sum, m.squares = n, sum, squares
 		}
-		m.n, m.sum, m.squares = m.n+1, m.sum+d, m.squares+d*d
+		if i < len(numbers) && !math.IsNaN(numbers[i]) {
+			m.rescale(numbers[i])
+			d := numbers[i]*m.unit - m.first
+			m.n, m.sum, m.squares = m.n+1, m.sum+d, m.squares+d*d
+		}
 	}
 }
 

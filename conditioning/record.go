@@ -2,7 +2,7 @@ package conditioning
 
 import (
 	"iter"
-	"slices"
+	"math"
 	"sync"
 )
 
@@ -85,27 +85,42 @@ func (sim *simulation) refill(b block) {
 	}
 	for offset := range sim.width {
 		at := offset
-		for history := range sim.fromLedger(b.run, offset, b.rows, b.from, b.to) {
-			for _, x := range history {
+		for s := range sim.fromLedger(b.run, offset, b.rows, b.from, b.to) {
+			for _, x := range s.numbers {
 				b.record[at], at = x, at+sim.width
 			}
 		}
 	}
 }
 
-// histories yields, for each of some subjects, one number of each of their last
-// rows. They lie a stride apart.
-func (sim *simulation) histories(r *run, offset, rows, from, to int) iter.Seq2[[]float64, int] {
+// A strip holds one number of each row for some subjects.
+type strip struct {
+	numbers                []float64
+	subjects, each, stride int
+}
+
+func (s strip) at(subject, row int) float64 { return s.numbers[subject*s.each+row*s.stride] }
+
+// gather appends the subjects' numbers in one row, but for those that are missing.
+func (s strip) gather(to Sample, row int) Sample {
+	for subject := range s.subjects {
+		if x := s.at(subject, row); !math.IsNaN(x) {
+			to = append(to, x)
+		}
+	}
+	return to
+}
+
+// strips yields the number at an offset in each of the last rows, for some subjects.
+func (sim *simulation) strips(r *run, offset, rows, from, to int) iter.Seq[strip] {
 	if r.ledger != nil {
 		return sim.fromLedger(r, offset, rows, from, to)
 	}
 	each := r.rows * sim.width
-	return func(yield func(numbers []float64, stride int) bool) {
+	return func(yield func(strip) bool) {
 		for b := range sim.blocks(r, from, to) {
-			for record := range slices.Chunk(b.record, each) {
-				if !yield(record[each-rows*sim.width+offset:], sim.width) {
-					return
-				}
+			if !yield(strip{b.record[each-rows*sim.width+offset:], b.to - b.from, each, sim.width}) {
+				return
 			}
 		}
 	}

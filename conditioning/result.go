@@ -167,10 +167,7 @@ func (r *Result) Probes() ([]Probe, error) {
 	var probes []Probe
 	for _, u := range r.runs {
 		for i, p := range u.probes {
-			var prediction Sample
-			for subject := range slices.Chunk(u.predictions, len(u.probes)) {
-				prediction = prediction.with(subject[i])
-			}
+			prediction := strip{u.predictions, r.sim.subjects, len(u.probes), 1}.gather(nil, i)
 			probes = append(probes, Probe{u.Name, u.outcome, p.phase, p.stimulus, prediction})
 		}
 	}

@@ -36,21 +36,9 @@ func (s Sample) Quantile(p float64) float64 {
 	return (1-part)*sorted[int(whole)] + part*sorted[int(whole)+1]
 }
 
-// with appends x, unless it is missing.
-func (s Sample) with(x float64) Sample {
-	if math.IsNaN(x) {
-		return s
+func (s Sample) moments() (m moments) {
+	if !slices.ContainsFunc(s, math.IsNaN) { // which is not from a result, so not to be passed over as missing
+		m.add(s, 1)
 	}
-	return append(s, x)
-}
-
-func (s Sample) moments() moments {
-	var m [1]moments
-	for i, x := range s {
-		if math.IsNaN(x) { // not from a result, so not to be passed over as missing
-			return moments{}
-		}
-		accumulate(m[:], s[i:], 1)
-	}
-	return m[0]
+	return m
 }

@@ -101,9 +101,9 @@ func (s Series) Interval() (low, high []float64) {
 
 func (s Series) samples(rows ...int) []Sample {
 	samples := make([]Sample, len(rows))
-	for numbers, stride := range s.sim.histories(s.run, s.offset, s.run.rows, 0, s.sim.subjects) {
+	for strip := range s.sim.strips(s.run, s.offset, s.run.rows, 0, s.sim.subjects) {
 		for i, row := range rows {
-			samples[i] = samples[i].with(numbers[row*stride])
+			samples[i] = strip.gather(samples[i], row)
 		}
 	}
 	return samples
@@ -124,8 +124,8 @@ func (s Series) At(trial int) (Sample, error) {
 // Final returns the subjects' values after the last trial. It is empty for a
 // variable that is not state.
 func (s Series) Final() (final Sample) {
-	for numbers := range s.sim.histories(s.run, s.offset, 1, 0, s.sim.subjects) {
-		final = final.with(numbers[0])
+	for strip := range s.sim.strips(s.run, s.offset, 1, 0, s.sim.subjects) {
+		final = strip.gather(final, 0)
 	}
 	return final
 }
@@ -144,9 +144,9 @@ func (s Series) Subject(subject int) (trials []int, values []float64, err error)
 	if err := s.sim.checkSubject(subject); err != nil {
 		return nil, nil, err
 	}
-	for numbers, stride := range s.sim.histories(s.run, s.offset, s.run.rows, subject-1, subject) {
+	for strip := range s.sim.strips(s.run, s.offset, s.run.rows, subject-1, subject) {
 		for i, row := range s.rows {
-			if x := numbers[row*stride]; !math.IsNaN(x) {
+			if x := strip.at(0, row); !math.IsNaN(x) {
 				trials, values = append(trials, s.Trials[i]), append(values, x)
 			}
 		}

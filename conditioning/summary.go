@@ -1,9 +1,6 @@
 package conditioning
 
-import (
-	"runtime"
-	"slices"
-)
+import "runtime"
 
 // From manySubjects on, the moments of a whole record are much smaller than it
 // is, and reading it once in order is far quicker than once for each series.
@@ -13,8 +10,8 @@ const manySubjects = 16
 func (sim *simulation) summaries(r *run, offset, rows int) []moments {
 	summaries := make([]moments, rows)
 	if r.ledger != nil || r.kept != nil && (rows == 1 || sim.subjects < manySubjects) {
-		for numbers, stride := range sim.histories(r, offset, rows, 0, sim.subjects) {
-			accumulate(summaries, numbers, stride)
+		for s := range sim.strips(r, offset, rows, 0, sim.subjects) {
+			accumulate(summaries, s)
 		}
 		return summaries
 	}
@@ -34,6 +31,20 @@ func (sim *simulation) summaries(r *run, offset, rows int) []moments {
 	return summaries
 }
 
+// abreast is how many subjects are read side by side: enough to keep a sum in
+// registers for a while, and few enough for the processor to fetch them ahead.
+const abreast = 16
+
+// accumulate adds each row of s to its moments.
+func accumulate(rows []moments, s strip) {
+	for first := 0; first < s.subjects; first += abreast {
+		numbers, span := s.numbers[first*s.each:], (min(abreast, s.subjects-first)-1)*s.each+1
+		for i := range rows {
+			rows[i].add(numbers[i*s.stride:][:span], s.each)
+		}
+	}
+}
+
 // accumulateBlocks adds each subject's record to all. The threads divide the
 // record and not the subjects, so that every sum keeps its order.
 func accumulateBlocks(all []moments, blocks ...block) {
@@ -41,9 +52,7 @@ func accumulateBlocks(all []moments, blocks ...block) {
 	together(parts, func(part int) {
 		from, to := len(all)*part/parts, len(all)*(part+1)/parts
 		for _, b := range blocks {
-			for record := range slices.Chunk(b.record, len(all)) {
-				accumulate(all[from:to], record[from:], 1)
-			}
+			accumulate(all[from:to], strip{b.record[from:], b.to - b.from, len(all), 1})
 		}
 	})
 }
