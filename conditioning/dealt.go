@@ -27,7 +27,7 @@ func (d Design) Dealt(options ...Option) (Design, error) {
 	}
 	d.dealt = &dealt{seed: set.seed, subjects: set.subjects, schedules: newSchedules(d)}
 	for _, sc := range d.dealt.schedules {
-		if sc.generated() {
+		if slices.ContainsFunc(sc.Phases, func(p Phase) bool { return p.generator != nil }) {
 			return Design{}, errors.New("a generated phase cannot be dealt in advance")
 		}
 		var dealer dealer

@@ -27,7 +27,7 @@ func (sim *simulation) runLedgers() []*run {
 	for _, r := range runs {
 		s := &State{cues: sim.design.cues}
 		_, err := s.start(sim.model, r.Name, newSubjectSeed(sim.seed, r.index, 0))
-		if err != nil || !s.sound() || !s.declares(sim.declared) || !s.keepsPromise(sim.model) || r.generated() {
+		if err != nil || !s.sound() || !s.declares(sim.declared) || !s.keepsPromise(sim.model) {
 			return nil
 		}
 		r.ledger = &ledger{table: newGainTable(r.steps, s), start: s, final: make([]float64, sim.subjects*len(s.V))}
@@ -43,13 +43,24 @@ func (sim *simulation) runLedgers() []*run {
 	return runs
 }
 
+// suitsLedgers reports whether all trials have types, none is to be left out of
+// a history, and the ledgers would be small.
 func (sim *simulation) suitsLedgers() bool {
-	d := sim.design
-	numbers := float64(len(d.groups) * len(d.Outcomes()) * len(d.cues))
-	if !sim.finalOnly {
-		numbers += 1.5 * d.trials()
+	numbers := 0.0 // for one outcome; a step's index is half a number, and its gains are eight
+	for _, g := range sim.design.groups {
+		for _, p := range g.Phases {
+			if p.generator != nil {
+				return false
+			}
+			numbers += 8 * float64(len(p.types))
+		}
+		histories := sim.subjects
+		if sim.finalOnly {
+			histories = len(clerk{}.lanes)
+		}
+		numbers += 1.5*float64(g.Len())*float64(histories) + float64(len(sim.design.cues))*float64(sim.subjects)
 	}
-	return (sim.finalOnly || sim.every == 1) && numbers*float64(sim.subjects) <= float64(ledgerNumbers)
+	return (sim.finalOnly || sim.every == 1) && numbers*float64(len(sim.design.Outcomes())) <= float64(ledgerNumbers)
 }
 
 // fromLedger is [simulation.strips] for a run with a ledger.

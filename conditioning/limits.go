@@ -15,10 +15,10 @@ const (
 )
 
 var (
-	keptNumbers  = 1 << 24 // a larger record is not kept
-	blockNumbers = 1 << 18 // but made again, this much at a time
-
+	keptNumbers   = 1 << 24 // a larger record is not kept
+	blockNumbers  = 1 << 18 // but made again, this much at a time
 	ledgerNumbers = 1 << 22 // the most in a simulation's ledgers
+	cachedNumbers = 1 << 21 // a larger record takes so long to clear that each thread makes its own shares
 )
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -3,9 +3,14 @@ package conditioning_test
 import (
 	"errors"
 	"io"
+	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	. "github.com/go-pavlov/pavlov/conditioning"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
@@ -39,6 +44,38 @@ func TestARecordMadeAgainIsTheOneKept(t *testing.T) {
 		for i, sample := range Must(want.Samples()) {
 			l, h := sample.Interval()
 			Near(t, "a sample's own interval", 1e-13, []float64{low[i], high[i]}, l, h)
+		}
+	}
+}
+
+// Large enough for threads to make the record in shares, and to divide its summing.
+func TestALargeRecordMatchesItsSubjects(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	const text, subjects = "100 A+ 50% / 100 AB- / 5 B?", 801
+	for name, m := range map[string]Model{"kept": kalman, "in a ledger": rw} {
+		var first []float64
+		for _, threads := range []int{1, 3} {
+			runtime.GOMAXPROCS(threads)
+			r := Run(text, m, Subjects(subjects))
+			weight := Must(r.Series("weight", "B"))
+			_, high := weight.Interval()
+			for _, trial := range []int{2, 103, 206} {
+				var values []float64
+				for subject := range subjects {
+					_, history, _ := weight.Subject(subject + 1)
+					values = append(values, history[trial-1])
+				}
+				mean, sd := stat.MeanStdDev(values, nil)
+				half := distuv.StudentsT{Sigma: 1, Nu: subjects - 1}.Quantile(0.975) * sd / math.Sqrt(subjects)
+				Near(t, name, 1e-12, []float64{weight.Mean()[trial-1], high[trial-1]}, mean, mean+half)
+				Near(t, name, 0, Must(weight.At(trial)), values...)
+			}
+			last := Run(strings.ReplaceAll(shown(r, subjects), " ", "|"), m)
+			Near(t, name, 1e-12, weight.Final()[subjects-1:], Must(last.Final("weight", "B")))
+			if first == nil {
+				first = high
+			}
+			Near(t, "with other threads", 0, high, first...)
 		}
 	}
 }

@@ -118,10 +118,6 @@ func (sc *schedule) addPhase(p Phase, index map[string]int) {
 	sc.phases = append(sc.phases, sp)
 }
 
-func (sc *schedule) generated() bool {
-	return slices.ContainsFunc(sc.Phases, func(p Phase) bool { return p.generator != nil })
-}
-
 func (sc *schedule) addProbe(inPhase map[string]int, phase int, t trialType) int {
 	name := t.compound()
 	i, known := inPhase[name]

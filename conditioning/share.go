@@ -26,10 +26,6 @@ func (sim *simulation) newRunner(r *run) runner {
 	return newWorker(sim, r)
 }
 
-// A record of up to cachedNumbers is made in one piece. Clearing a larger one
-// takes long enough for each thread to make its own shares.
-const cachedNumbers = 1 << 21
-
 // runAll runs every subject of the runs for the first time.
 func (sim *simulation) runAll(runs []*run) ([]Divergence, error) {
 	var shares []share
