@@ -1,12 +1,16 @@
 package conditioning
 
-import "math"
+import (
+	"math"
+
+	"github.com/go-pavlov/pavlov/conditioning/internal/limit"
+)
 
 // Input past these limits is refused before memory is set aside for it.
 const (
 	maxDesignBytes = 1 << 20
-	maxGroups      = 1_000
-	maxCues        = 1_000
+	maxGroups      = limit.Groups
+	maxCues        = limit.Cues
 	maxOutcomes    = 100
 	maxTrials      = 10_000_000 // in one group
 	maxSubjects    = 10_000_000

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/conditioning/internal/limit"
 )
 
 // A stimulus is one of the values in a single column of cues. What it means
@@ -127,8 +128,8 @@ func (r *reader) readNames(s *stimulus, byLetter bool) error {
 		switch twin := slices.IndexFunc(r.data.Cues, func(other string) bool { return strings.EqualFold(other, name) }); {
 		case i < 0 && twin >= 0 && r.CueNames == "":
 			return s.first.errorf(fmt.Sprintf(`%q and %q differ only in case: spell them alike or, if they are two cues, give the cue names as "letters" or "words"`, name, r.data.Cues[twin]))
-		case i < 0 && len(r.data.Cues) == 1000:
-			return s.first.errorf("this column has more than 1,000 cues")
+		case i < 0 && len(r.data.Cues) == limit.Cues:
+			return s.first.errorf(fmt.Sprintf("this column has more than %d cues", limit.Cues))
 		case i < 0:
 			i, r.data.Cues = len(r.data.Cues), append(r.data.Cues, name)
 		case slices.Contains(s.cues, conditioning.Cue{Index: i, Intensity: 1}):

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/conditioning/internal/limit"
 )
 
 const maxFileBytes = 1 << 20
@@ -49,8 +50,8 @@ func Read(r io.Reader) (*Experiment, error) {
 			err = current.read(line[1:])
 		case len(groups) > 0 && current.model != e.modelName:
 			err = errors.New("a change of model between groups is not supported")
-		case len(groups) == 1000:
-			err = errors.New("the limit is 1000 groups")
+		case len(groups) == limit.Groups:
+			err = fmt.Errorf("the limit is %d groups", limit.Groups)
 		default:
 			var g *group
 			if g, err = readGroup(line, current.clone()); err == nil {

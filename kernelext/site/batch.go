@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/go-pavlov/pavlov/kernelext/cell"
 	"github.com/go-pavlov/pavlov/kernelext/notebook"
 )
@@ -43,15 +45,13 @@ func (b Batch) Run(ctx context.Context) error {
 		return err
 	}
 	var (
-		running  sync.WaitGroup
+		running  errgroup.Group
 		reports  sync.Mutex
-		slots    = make(chan struct{}, runtime.GOMAXPROCS(0))
 		failures = make([]error, len(entries))
 	)
+	running.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range b.Paths {
-		slots <- struct{}{}
-		running.Go(func() {
-			defer func() { <-slots }()
+		running.Go(func() error {
 			err := b.runOne(ctx, path, &entries[i], func(done, total int) {
 				reports.Lock()
 				defer reports.Unlock()
@@ -67,9 +67,10 @@ func (b Batch) Run(ctx context.Context) error {
 			if b.Finished != nil {
 				b.Finished(path, err)
 			}
+			return nil
 		})
 	}
-	running.Wait()
+	_ = running.Wait() // every failure is in failures
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

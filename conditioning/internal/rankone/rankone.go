@@ -5,6 +5,7 @@ package rankone
 
 import "github.com/go-pavlov/pavlov/conditioning"
 
+//nolint:unused // on amd64 only the assembly calls it
 func product(z, m []float64, x []conditioning.Cue) {
 	clear(z)
 	for _, c := range x {
@@ -14,6 +15,7 @@ func product(z, m []float64, x []conditioning.Cue) {
 	}
 }
 
+//nolint:unused // likewise
 func subtract(m, u []float64, eta float64) {
 	for i, ui := range u {
 		if ui == 0 { // a cue that has nothing to do with those present

@@ -9,7 +9,7 @@ import (
 // The assembly reads these.
 var hasVectors, hasWideVectors = cpu.X86.HasAVX, cpu.X86.HasAVX512F
 
-type cue conditioning.Cue // gives the assembly its layout
+type cue conditioning.Cue //nolint:unused // gives the assembly its layout
 
 // Product sets z ← Mx for a symmetric M.
 //
