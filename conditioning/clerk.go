@@ -54,8 +54,8 @@ func (c *clerk) prepare(l *lane, subject int) {
 	}
 }
 
-// enter keeps a subject's final weights and probes, and reports whether they are
-// finite. A prediction or a weight that was ever not has left a weight that is not.
+// enter keeps a subject's final weights and probes, and reports whether it stayed
+// finite. The last weights tell: an infinity or a NaN on any trial never leaves them.
 func (c *clerk) enter(l *lane, subject int) bool {
 	copy(ofSubject(c.ledger.final, subject, len(c.design.cues)), l.weights)
 	probes := ofSubject(c.predictions, subject, len(c.probes))
@@ -65,5 +65,5 @@ func (c *clerk) enter(l *lane, subject int) bool {
 			probes[i] += l.predictions[t] / float64(c.probes[i].count)
 		}
 	}
-	return allFinite(l.weights) && allFinite(probes)
+	return allFinite(l.weights)
 }

@@ -56,6 +56,7 @@ func TestSummariesSuitAnyScale(t *testing.T) {
 			Near(t, "summaries", 1e-8, []float64{s.Mean() / scale, low / scale, high / scale}, 2, 2-half, 2+half)
 		}
 	}
+	Near(t, "after small numbers that differ", 1e-15, []float64{Sample{1e-40, 3e-40, 2, 6}.Mean()}, 2)
 	low, high := Sample{1e9 + 1, 1e9 + 3}.Interval()
 	Near(t, "far from zero", 1e-6, []float64{low - 1e9, high - 1e9}, 2-12.7062047, 2+12.7062047)
 	low, high = Sample{0.1, 0.1, 0.1}.Interval()
