@@ -4,12 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 )
 
 // A Parameter is one of a model's numbers.
@@ -44,40 +40,12 @@ func Parameters(m Model) ([]Parameter, error) {
 	return params, err
 }
 
-var (
-	modelType    = reflect.TypeFor[Model]()
-	perCueType   = reflect.TypeFor[PerCue]()
-	optionalType = reflect.TypeFor[*float64]()
-)
-
-func parameterName(f reflect.StructField) string {
-	var name []rune
-	inWord := false
-	for _, r := range f.Name {
-		if inWord && unicode.IsUpper(r) {
-			name = append(name, '_')
-		}
-		name, inWord = append(name, unicode.ToLower(r)), !unicode.IsUpper(r) && r != '_'
-	}
-	return string(name)
-}
-
-func isNumber(v reflect.Value) bool { return v.CanFloat() || v.CanInt() || v.Type() == optionalType }
-
 // unwrap follows interfaces and pointers. It returns the zero Value for nil.
 func unwrap(v reflect.Value) reflect.Value {
 	for v.Kind() == reflect.Interface || v.Kind() == reflect.Pointer {
 		v = v.Elem()
 	}
 	return v
-}
-
-// perCueField returns the XOf that goes with field X, or the zero Value.
-func perCueField(model reflect.Value, f reflect.StructField) reflect.Value {
-	if of := model.FieldByName(f.Name + "Of"); of.IsValid() && of.Type() == perCueType {
-		return of
-	}
-	return reflect.Value{}
 }
 
 func parametersOf(model reflect.Value) ([]Parameter, error) {
@@ -88,28 +56,17 @@ func parametersOf(model reflect.Value) ([]Parameter, error) {
 	if model.Kind() != reflect.Struct {
 		return nil, nil
 	}
-	tagged := false
-	for f := range model.Type().Fields() {
-		tagged = tagged || f.Tag.Get("fit") != ""
+	l := layoutOf(model.Type())
+	if l.err != nil {
+		return nil, l.err
 	}
-	var params []Parameter
-	for f, v := range model.Fields() {
-		switch {
-		case !f.IsExported():
-		case isNumber(v):
-			p, err := describe(f, v)
-			if err != nil {
-				return nil, fmt.Errorf("field %s: %w", f.Name, err)
-			}
-			p.Whole = v.CanInt()
-			p.Free = f.Tag.Get("fit") == "free" || !tagged && !p.Whole && f.Tag.Get("range") != ""
-			if of := perCueField(model, f); of.IsValid() {
-				p.Of = PerCue{}
-				maps.Copy(p.Of, of.Interface().(PerCue))
-			}
-			params = append(params, p)
-		case f.Type.Implements(modelType):
-			inner, err := parametersOf(v)
+	params := make([]Parameter, 0, len(l.fields)+1)
+	for _, f := range l.fields {
+		switch f.kind {
+		case numberField:
+			params = append(params, f.read(model))
+		case modelField:
+			inner, err := parametersOf(model.Field(f.index))
 			if err != nil {
 				return nil, err
 			}
@@ -117,39 +74,6 @@ func parametersOf(model reflect.Value) ([]Parameter, error) {
 		}
 	}
 	return params, nil
-}
-
-func describe(f reflect.StructField, v reflect.Value) (Parameter, error) {
-	p := Parameter{Name: parameterName(f), min: math.Inf(-1), max: math.Inf(1)}
-	err := errors.Join(readTag(f, "default", &p.Value), readTag(f, "min", &p.min), readTag(f, "max", &p.max))
-	p.Low, p.High = p.min, p.max
-	err = errors.Join(err, readTag(f, "range", &p.Low, &p.High))
-	switch v = unwrap(v); {
-	case v.CanFloat():
-		p.Value = v.Float()
-	case v.CanInt():
-		p.Value = float64(v.Int())
-	}
-	return p, err
-}
-
-func readTag(f reflect.StructField, key string, into ...*float64) error {
-	tag, ok := f.Tag.Lookup(key)
-	if !ok {
-		return nil
-	}
-	parts := strings.Split(tag, ",")
-	if len(parts) != len(into) {
-		return fmt.Errorf("tag %s:%q should hold %d numbers", key, tag, len(into))
-	}
-	for i, part := range parts {
-		x, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
-		if err != nil {
-			return fmt.Errorf("tag %s:%q: %q is not a number", key, tag, part)
-		}
-		*into[i] = x
-	}
-	return nil
 }
 
 // checkParameters refuses values that are not finite or break a min or max tag.

@@ -16,9 +16,9 @@ func Set(m Model, name string, value float64) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, p := range params {
-		names = append(names, p.Name)
+	names := make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.Name
 	}
 	base, cue, forCue := strings.Cut(name, ".")
 	i, err := find(names, base, "parameter")
@@ -67,17 +67,16 @@ func (a *assignment) apply(model reflect.Value) reflect.Value {
 		return model
 	}
 	changed.Set(unwrap(model))
-	for f, v := range changed.Fields() {
-		switch {
-		case !f.IsExported():
-		case isNumber(v) && parameterName(f) == a.name:
-			a.assign(v, perCueField(changed, f))
-		case f.Type == perCueType:
-			v.Set(reflect.ValueOf(maps.Clone(v.Interface().(PerCue))))
-		case f.Type == optionalType && !v.IsNil():
-			v.Set(reflect.ValueOf(new(v.Elem().Float())))
-		case !isNumber(v) && f.Type.Implements(modelType):
+	for _, f := range layoutOf(changed.Type()).fields {
+		switch v := changed.Field(f.index); {
+		case f.kind == modelField:
 			v.Set(a.apply(v))
+		case f.kind == perCueField:
+			v.Set(reflect.ValueOf(maps.Clone(v.Interface().(PerCue))))
+		case f.parameter.Name == a.name:
+			a.assign(changed, f)
+		case v.Type() == optionalType && !v.IsNil():
+			v.Set(reflect.ValueOf(new(v.Elem().Float())))
 		}
 	}
 	if model.Kind() == reflect.Pointer {
@@ -86,14 +85,13 @@ func (a *assignment) apply(model reflect.Value) reflect.Value {
 	return changed
 }
 
-func (a *assignment) assign(field, of reflect.Value) {
+func (a *assignment) assign(model reflect.Value, f field) {
 	a.done = true
-	switch {
+	switch field := model.Field(f.index); {
 	case a.cue != "":
-		values := PerCue{}
-		maps.Copy(values, of.Interface().(PerCue))
+		values := f.read(model).Of
 		values[a.cue] = a.value
-		of.Set(reflect.ValueOf(values))
+		model.FieldByIndex(f.of).Set(reflect.ValueOf(values))
 	case field.CanFloat():
 		field.SetFloat(a.value)
 	case !field.CanInt():

@@ -9,9 +9,10 @@ import (
 
 // plain undoes what word processors and PDFs do to typed text.
 func plain(text string) string {
-	text = strings.NewReplacer("″", "''", "‴", "'''").Replace(text)
-	return norm.NFC.String(strings.Map(plainRune, text))
+	return norm.NFC.String(strings.Map(plainRune, primes.Replace(text)))
 }
+
+var primes = strings.NewReplacer("″", "''", "‴", "'''")
 
 func plainRune(r rune) rune {
 	switch {
