@@ -40,10 +40,19 @@ def rescorla_wagner(orders, cues, outcomes, n, full, history):
 
 
 @njit
+def aligned(n):
+    """Zeros that start a cache line. Left to chance, the loop's speed would be too."""
+    room = np.zeros(n + 8)
+    start = (8 - np.int64(room.ctypes.data) // 8) % 8
+    return room[start : start + n]
+
+
+@njit
 def kalman(orders, cues, outcomes, n, full, history):
-    z = np.empty(n)
+    z = aligned(n)
     for s in range(SUBJECTS):
-        w, sigma = np.zeros(n), np.eye(n)
+        w, sigma = np.zeros(n), aligned(n * n).reshape(n, n)
+        np.fill_diagonal(sigma, 1)
         for t in range(TRIALS):
             if full:
                 for i in range(n):
