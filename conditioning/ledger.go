@@ -66,7 +66,7 @@ func (sim *simulation) suitsLedgers() bool {
 // fromLedger is [simulation.strips] for a run with a ledger.
 func (sim *simulation) fromLedger(r *run, offset, rows, from, to int) iter.Seq[strip] {
 	l := r.ledger
-	c := sim.columns[slices.IndexFunc(sim.columns, func(c column) bool { return offset < c.offset+c.size(len(l.start.V)) })]
+	c := sim.columnAt(offset)
 	cue, constant := offset-c.offset, math.NaN()
 	if c.State {
 		constant = l.start.variables[c.declared].values[cue]

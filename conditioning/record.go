@@ -18,8 +18,8 @@ type run struct {
 	predictions []float64 // by subject and probe
 	done        bool      // after which nothing writes to the fields above
 
-	summarise sync.Once
-	summaries []moments // by row and column
+	summarising sync.Mutex
+	summaries   map[int][]moments // by the offset of their first number
 }
 
 // A block is some of a run's subjects.

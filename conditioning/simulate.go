@@ -88,6 +88,11 @@ func (sim *simulation) layOut(variables []variable) error {
 	return nil
 }
 
+// columnAt returns the column that a number of a row belongs to.
+func (sim *simulation) columnAt(offset int) column {
+	return sim.columns[slices.IndexFunc(sim.columns, func(c column) bool { return offset < c.offset+c.size(len(sim.design.cues)) })]
+}
+
 func (sim *simulation) rows(g Group) int {
 	if sim.finalOnly {
 		return 1
@@ -126,7 +131,8 @@ func (sim *simulation) newRuns() []*run {
 	}
 	var runs []*run
 	for i, sc := range sim.design.schedules() {
-		r := &run{schedule: sc, rows: sim.rows(sc.Group), predictions: make([]float64, sim.subjects*len(sc.probes))}
+		r := &run{schedule: sc, rows: sim.rows(sc.Group), summaries: map[int][]moments{}}
+		r.predictions = make([]float64, sim.subjects*len(sc.probes))
 		if dealt != nil {
 			r.dealt = dealt.orders[i]
 		}

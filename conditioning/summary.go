@@ -1,9 +1,12 @@
 package conditioning
 
-import "runtime"
+import (
+	"runtime"
+	"slices"
+)
 
-// From manySubjects on, the moments of a whole record are much smaller than it
-// is, and reading it once in order is far quicker than once for each series.
+// From manySubjects on, a variable's moments are much smaller than its record,
+// and reading that once in order is far quicker than once for each cue.
 const manySubjects = 16
 
 // summaries returns the moments over subjects of one number of each of the last rows.
@@ -11,48 +14,65 @@ func (sim *simulation) summaries(r *run, offset, rows int) []moments {
 	summaries := make([]moments, rows)
 	if r.ledger != nil || r.kept != nil && (rows == 1 || sim.subjects < manySubjects) {
 		for s := range sim.strips(r, offset, rows, 0, sim.subjects) {
-			accumulate(summaries, s)
+			accumulate(summaries, s, 1)
 		}
 		return summaries
 	}
-	r.summarise.Do(func() {
-		r.summaries = make([]moments, r.rows*sim.width)
-		if r.kept != nil {
-			accumulateBlocks(r.summaries, r.kept...)
-			return
-		}
-		for b := range sim.blocks(r, 0, sim.subjects) {
-			accumulateBlocks(r.summaries, b)
-		}
-	})
+	first, size := 0, sim.width // all at once, if the subjects must be run again
+	if r.kept != nil {
+		c := sim.columnAt(offset)
+		first, size = c.offset, c.size(len(sim.design.cues))
+	}
+	all := sim.summarise(r, first, size)[(r.rows-rows)*size:]
 	for i := range summaries {
-		summaries[i] = r.summaries[(r.rows-rows+i)*sim.width+offset]
+		summaries[i] = all[i*size+offset-first]
 	}
 	return summaries
+}
+
+// summarise returns, and remembers, the moments of size numbers of every row.
+func (sim *simulation) summarise(r *run, first, size int) []moments {
+	r.summarising.Lock()
+	defer r.summarising.Unlock()
+	if all, ok := r.summaries[first]; ok {
+		return all
+	}
+	all := make([]moments, r.rows*size)
+	// The threads divide the rows and not the subjects, so that every sum keeps its order.
+	add := func(blocks ...block) {
+		subjects := blocks[len(blocks)-1].to - blocks[0].from
+		parts := min(runtime.GOMAXPROCS(0), r.rows, 1+len(all)/64, 1+subjects*len(all)>>16)
+		together(parts, func(part int) {
+			from, to := r.rows*part/parts, r.rows*(part+1)/parts
+			for _, b := range blocks {
+				accumulate(all[from*size:to*size], strip{b.record[from*sim.width+first:], b.to - b.from, r.rows * sim.width, sim.width}, size)
+			}
+		})
+	}
+	if r.kept != nil {
+		add(r.kept...)
+	} else {
+		for b := range sim.blocks(r, 0, sim.subjects) {
+			add(b)
+		}
+	}
+	r.summaries[first] = all
+	return all
 }
 
 // abreast is how many subjects are read side by side: enough to keep a sum in
 // registers for a while, and few enough for the processor to fetch them ahead.
 const abreast = 16
 
-// accumulate adds each row of s to its moments.
-func accumulate(rows []moments, s strip) {
+// accumulate adds size numbers from each row of s to their moments.
+func accumulate(all []moments, s strip, size int) {
 	for first := 0; first < s.subjects; first += abreast {
-		numbers, span := s.numbers[first*s.each:], (min(abreast, s.subjects-first)-1)*s.each+1
-		for i := range rows {
-			rows[i].add(numbers[i*s.stride:][:span], s.each)
+		at, span := first*s.each, (min(abreast, s.subjects-first)-1)*s.each+1
+		for row := range slices.Chunk(all, size) {
+			for i := range row {
+				row[i].add(s.numbers[at+i:][:span], s.each)
+			}
+			at += s.stride
 		}
 	}
-}
-
-// accumulateBlocks adds each subject's record to all. The threads divide the
-// record and not the subjects, so that every sum keeps its order.
-func accumulateBlocks(all []moments, blocks ...block) {
-	parts := min(runtime.GOMAXPROCS(0), 1+len(all)/64, 1+len(blocks)*len(blocks[0].record)>>16)
-	together(parts, func(part int) {
-		from, to := len(all)*part/parts, len(all)*(part+1)/parts
-		for _, b := range blocks {
-			accumulate(all[from:to], strip{b.record[from:], b.to - b.from, len(all), 1})
-		}
-	})
 }
