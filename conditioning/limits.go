@@ -22,7 +22,9 @@ var (
 	keptNumbers   = 1 << 24 // a larger record is not kept
 	blockNumbers  = 1 << 18 // but made again, this much at a time
 	ledgerNumbers = 1 << 22 // the most in a simulation's ledgers
-	cachedNumbers = 1 << 21 // a larger record takes so long to clear that each thread makes its own shares
 )
+
+// A record of over cachedNumbers takes so long to clear that each thread makes its own shares.
+const cachedNumbers = 1 << 21
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

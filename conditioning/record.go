@@ -16,7 +16,6 @@ type run struct {
 	kept        []block
 	ledger      *ledger
 	predictions []float64 // by subject and probe
-	done        bool      // after which nothing writes to the fields above
 
 	summarising sync.Mutex
 	summaries   map[int][]moments // by the offset of their first number

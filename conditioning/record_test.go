@@ -112,8 +112,10 @@ func TestDealingInAdvanceChangesNothing(t *testing.T) {
 	d := Parse("E: 700 A+ 50% / 600 AB+(food) 20% / 2 B? | 3 B-\nC: 3 B+ / 3 A-")
 	dealt := Must(d.Dealt(Subjects(3), Seed(5)))
 	for _, options := range [][]Option{{Subjects(3), Seed(5)}, {Subjects(2), Seed(5)}, {Subjects(4), Seed(5)}, {Subjects(3)}} {
-		if CSV(Must(Simulate(d, rw, options...))) != CSV(Must(Simulate(dealt, rw, options...))) {
-			t.Error("the results differ")
+		for _, m := range []Model{rw, kalman} { // by its gains, and by its Learner
+			if CSV(Must(Simulate(d, m, options...))) != CSV(Must(Simulate(dealt, m, options...))) {
+				t.Errorf("the results of %T differ", m)
+			}
 		}
 	}
 	_, err := Parse("1000000 A+").Dealt(Subjects(1000))

@@ -39,9 +39,6 @@ func (sim *simulation) runAll(runs []*run) ([]Divergence, error) {
 	if err := sim.runShares(shares); err != nil {
 		return nil, err
 	}
-	for _, r := range runs {
-		r.done = true
-	}
 	var diverged []Divergence
 	for _, s := range shares {
 		if diverged = append(diverged, s.diverged...); s.record != nil {
@@ -76,7 +73,7 @@ func (sim *simulation) runShares(shares []share) error {
 				of, r = s.run, sim.newRunner(s.run)
 			}
 			if diverged, err := r.runBlock(&s.block); diverged != nil || err != nil {
-				s.diverged, s.err = diverged, err
+				s.diverged, s.err = diverged, err // only then, as other threads read the shares beside it
 			}
 			if s.err != nil {
 				next.Store(int64(len(shares)))

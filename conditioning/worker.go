@@ -49,6 +49,7 @@ func newWorker(sim *simulation, r *run) *worker {
 
 func (w *worker) runBlock(b *block) (diverged []Divergence, _ error) {
 	each := b.rows * w.width
+	again := !w.keep && b.record != nil // for a reader, while others may be reading the probes
 	if w.keep && b.record == nil {
 		b.record = make([]float64, (b.to-b.from)*each)
 	}
@@ -62,7 +63,7 @@ func (w *worker) runBlock(b *block) (diverged []Divergence, _ error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if !b.done {
+		if !again {
 			copy(ofSubject(b.predictions, subject, len(b.probes)), w.predictions)
 		}
 	}

@@ -109,9 +109,8 @@ const maxCollapse = 1e10
 func (b *belief) correct(s *conditioning.State, t conditioning.Trial, v variances) {
 	rankone.Product(b.z, b.flat, t.Cues)
 	z, w, gain := b.z, b.w[:len(b.z)], b.gain[:len(b.z)]
-	d, variance, before, after := t.Outcome, v.noise, 0.0, v.noise
+	d, variance, before, after := b.discrepancy(t), v.noise, 0.0, v.noise
 	for _, c := range t.Cues {
-		d -= w[c.Index] * c.Intensity
 		variance += z[c.Index] * c.Intensity
 		before += c.Intensity * c.Intensity * b.flat[c.Index*(len(z)+1)]
 		after += c.Intensity * c.Intensity * v.drift
