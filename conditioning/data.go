@@ -22,8 +22,9 @@ type Data struct {
 // A Subject is one person's or animal's trials, in order.
 type Subject struct {
 	ID        string
-	Group     string // such as patients or controls; a rule reads it with [State.Group]
-	Rows      []int  // the file's row for each trial, if the data came from one
+	Group     string   // such as patients or controls; a rule reads it with [State.Group]
+	Rows      []int    // the file's row for each trial, if the data came from one
+	Files     []string // the file for each trial, if the data came from several
 	Trials    []Presentation
 	Responses []float64 // one for each trial; NaN if it is missing
 }

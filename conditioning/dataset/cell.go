@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,13 +12,13 @@ import (
 
 type cell struct {
 	text   string // trimmed
-	row    int
+	row    location
 	column *column
 	odd    oddity
 }
 
 func (r row) cell(in *column) cell {
-	c := cell{row: r.number, column: in, odd: r.odd[in.place]}
+	c := cell{text: in.always, row: r.location, column: in, odd: r.odd[in.place]}
 	if in.place >= 0 && in.place < len(r.cells) {
 		c.text = trim(r.cells[in.place])
 	}
@@ -31,7 +32,7 @@ func (c cell) keep() *cell {
 }
 
 func (c cell) errorf(format string, args ...any) error {
-	return fmt.Errorf("row %d, column %q: %s", c.row, c.column.name, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%v, column %q: %s", c.row, c.column.name, fmt.Sprintf(format, args...))
 }
 
 // missing knows how people, R, SPSS, Excel, Python and JavaScript write that there is no value.
@@ -79,6 +80,9 @@ func plain(text string) string {
 	return spelling.Plain(text)
 }
 
+// exactDigits is how many digits of a whole number a float64 is sure to keep, and a spreadsheet does keep.
+const exactDigits = 15
+
 // A value is what an option says to look for in a column.
 type value struct {
 	text     string
@@ -89,6 +93,9 @@ type value struct {
 func newValue(text string) value {
 	v := value{text: plain(trim(text))}
 	v.number, v.isNumber = parse(v.text)
+	if math.Abs(v.number) >= math.Pow10(exactDigits) { // it is a code, and its neighbours would round to it
+		v.isNumber = false
+	}
 	return v
 }
 

@@ -126,3 +126,22 @@ func TestTheNotationCarriesTimesAndIntensities(t *testing.T) {
 		}
 	}
 }
+
+func TestSeveralColumnsOfCues(t *testing.T) {
+	for _, c := range [][3]string{ // rows of left and right, --cue-names, result
+		{"1,3 2,1", "", "could be an intensity or the number of a stimulus"},
+		{"1,0 0,2", "", "could be an intensity"},
+		{"1,-1 -1,1", "", "could be an intensity"},
+		{"1,3 2,1", "whole", "1: 1*13*1=1 0, 2*11*1=1 0, "},
+		{"1,3 2,1", "numbers", "1: left*1right*3=1 0, left*2right*1=1 0, "},
+		{"80,0 80,80", "", "1: left*80=1 0, left*80right*80=1 0, "},
+		{"1,0.5 0,1", "", "1: left*1right*0.5=1 0, right*1=1 0, "},
+		{"tone,light ,tone", "", "give --cue-names whole"},
+		{"tone,light ,tone", "whole", "1: tone*1light*1=1 0, tone*1=1 0, "},
+		{"1,2 2,2", "whole", `row 3, column "right": cue "2" is in this row twice`},
+		{"1,0 0,1", "letters", "reads one column"},
+	} {
+		text := "ID,left,right,US,rating\n1," + strings.ReplaceAll(c[0], " ", ",1,0\n1,") + ",1,0\n"
+		Contains(t, outcome(load(t, text, with(dataset.Columns{Cues: []string{"left", "right"}, CueNames: c[1]}))), c[2])
+	}
+}

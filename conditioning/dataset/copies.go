@@ -25,8 +25,8 @@ func checkCopies(p *person) error {
 			}
 		}
 		if copied && len(responses) == varied {
-			return fmt.Errorf("every outcome and response of subject %q is there twice, as in rows %d and %d: remove the copies. %s",
-				p.ID, p.Rows[0], p.Rows[copies.gap], asTheyCome)
+			return fmt.Errorf("every outcome and response of subject %q is there twice, as in %v and %v: remove the copies. %s",
+				p.ID, p.at(0), p.at(copies.gap), asTheyCome)
 		}
 	}
 	return nil
@@ -56,8 +56,8 @@ func checkScreens(p *person) error {
 			return nil
 		}
 	}
-	return notATrial{fmt.Errorf("subject %q has each cue and outcome on %d rows running, as in rows %d to %d, and a trial takes one row. %s",
-		p.ID, screens, p.Rows[0], p.Rows[screens-1], asTheyCome)}
+	return notATrial{fmt.Errorf("subject %q has each cue and outcome on %d rows running, from %v on, and a trial takes one row. %s",
+		p.ID, screens, p.at(0), asTheyCome)}
 }
 
 func (p *person) alike(a, b int) bool {

@@ -28,9 +28,10 @@ var errTooManyRows = fmt.Errorf("it has more than the limit of %d rows", maxRows
 // how errors spell it: --cue-names whole is CueNames: "whole".
 type Columns struct {
 	// Subject is a column, or several as in "group,ID". It may be left out if
-	// the file is one subject's.
+	// the file is one subject's. Here and elsewhere, "file" is each file's own
+	// name, unless the header has such a column.
 	Subject  string
-	Cues     []string // a column of intensities for each cue, or one column of names
+	Cues     []string // a column of intensities for each cue, or columns of names
 	Outcome  string
 	Response string
 
@@ -43,7 +44,9 @@ type Columns struct {
 	Trial string
 
 	// Rows whose Probe column holds ProbeValue are scored, but not learned from.
+	// Probes marks further kinds of row in that way, each as COL=VALUE.
 	Probe, ProbeValue string
+	Probes            []string
 
 	// Where keeps only some rows. Each entry is COL=VALUE or COL!=VALUE, and all
 	// must hold, except that several values for one column are alternatives. An
@@ -55,7 +58,8 @@ type Columns struct {
 
 	// CueNames says how to read a single column of cues, if its values do not:
 	// "letters" (AB+ is A and B), "words" (tone+light is two cues), "whole" (each
-	// value is one cue) or "numbers" (the intensities of one cue).
+	// value is one cue) or "numbers" (the intensities of one cue). Several columns
+	// can be "whole" or "numbers".
 	CueNames string
 
 	// SubjectNames says whether IDs such as P01 and p1 are two subjects
@@ -73,14 +77,25 @@ type Columns struct {
 }
 
 func (c Columns) check() error {
-	if len(c.Cues) == 0 || slices.Contains(c.Cues, "") || c.Outcome == "" || c.Response == "" {
+	switch {
+	case len(c.Cues) == 0 || slices.Contains(c.Cues, "") || c.Outcome == "" || c.Response == "":
 		return errors.New("name the columns of the cues, the outcome and the response")
+	case len(c.Cues) > 1 && (c.CueNames == "letters" || c.CueNames == "words"):
+		return fmt.Errorf("--cue-names %s reads one column of cues; several columns are whole or numbers", c.CueNames)
 	}
-	_, err := parseFilters(c.Where)
-	return errors.Join(err,
+	_, whereErr := parseFilters("--where", c.Where)
+	_, probeErr := parseFilters("--probe", c.probes())
+	return errors.Join(whereErr, probeErr,
 		checkChoice("--cue-names", c.CueNames, "letters", "words", "whole", "numbers"),
 		checkChoice("--subject-names", c.SubjectNames, "exact", "loose"),
 		checkChoice("--decimal", c.Decimal, "point", "comma"))
+}
+
+func (c Columns) probes() []string {
+	if c.Probe == "" {
+		return c.Probes
+	}
+	return append([]string{c.Probe + "=" + c.ProbeValue}, c.Probes...)
 }
 
 func checkChoice(option, value string, choices ...string) error {
@@ -93,28 +108,34 @@ func checkChoice(option, value string, choices ...string) error {
 // Load reads a file, as a workbook if its name ends in .xlsx and as text
 // otherwise. [conditioning.Data.Overview] says what was read.
 func Load(path string, columns Columns) (conditioning.Data, error) {
-	if err := columns.check(); err != nil {
-		return conditioning.Data{}, err
-	}
-	data, err := load(path, columns)
-	if err != nil {
-		return conditioning.Data{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return data, data.Check()
+	return LoadAll([]string{path}, columns)
 }
 
-func load(path string, columns Columns) (conditioning.Data, error) {
-	t, err := openTable(path, columns)
-	if err != nil {
+// LoadAll reads several files as one study. Each needs the columns named, in any
+// order. An ID that is in two files could be one subject or two, so it is
+// refused unless [Columns.Trial] says how its rows follow each other.
+func LoadAll(paths []string, columns Columns) (conditioning.Data, error) {
+	if err := errors.Join(columns.check(), checkFiles(paths, columns)); err != nil {
 		return conditioning.Data{}, err
 	}
-	defer t.close()
+	data, err := load(paths, columns)
+	switch {
+	case err == nil:
+		return data, data.Check()
+	case len(paths) == 1:
+		err = fmt.Errorf("%s: %w", paths[0], err)
+	}
+	return conditioning.Data{}, err
+}
 
-	var start sample
-	rows := start.keeping(t.rows)
-	r := newReader(columns, t)
-	if err := r.readTrials(rows); err != nil {
-		return conditioning.Data{}, start.suggestFilter(err, r, rows)
+func load(paths []string, columns Columns) (conditioning.Data, error) {
+	r := newReader(columns)
+	err := eachTable(paths, columns, r.readTable)
+	if err == nil {
+		err = r.order.arrange(r.people.all)
+	}
+	if err != nil {
+		return conditioning.Data{}, suggestFilter(err, paths, columns)
 	}
 	return r.finish()
 }

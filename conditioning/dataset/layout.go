@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,14 +16,19 @@ type column struct {
 	place int  // in the header, from 0; -1 if it is not there
 	twin  int  // another place that has the same name, or -1
 	large bool // it has had a whole number of three digits; see [numbers.settle]
+
+	always string // every row's text, for [fileColumn]
 }
+
+// fileColumn can be asked for though no header has it. It holds the file's name, without folder or ending.
+const fileColumn = "file"
 
 // A layout is where a header has each of the columns asked for.
 type layout struct {
 	subject, cues, trial []*column
 	outcome, response    *column
-	group, probe         *column // nil if not asked for
-	filters              []*filter
+	group                *column // nil if not asked for
+	filters, probes      []*filter
 
 	required []*column // all of the above
 	optional []*column // found by their names alone
@@ -37,12 +43,12 @@ func newLayout(c Columns, header []string) *layout {
 	l.outcome = l.require(c.Outcome)
 	l.response = l.require(c.Response)
 	l.group = l.require(c.Group)
-	l.probe = l.require(c.Probe)
 	if c.Trial != noTrialColumn {
 		l.trial = l.requireAll(splitNames(c.Trial, header))
 	}
-	l.filters, _ = parseFilters(c.Where) // Load has checked them
-	for _, f := range l.filters {
+	l.filters, _ = parseFilters("--where", c.Where) // Load has checked these and the next
+	l.probes, _ = parseFilters("--probe", c.probes())
+	for _, f := range slices.Concat(l.filters, l.probes) {
 		f.column = l.require(f.name)
 	}
 	return l
@@ -89,24 +95,34 @@ func (l *layout) locate(header []string) (missing []string) {
 	for i, c := range slices.Concat(l.required, l.optional) {
 		at := append(places(header, c.name), -1, -1)
 		c.place, c.twin = at[0], at[1]
-		if c.place < 0 && i < len(l.required) {
+		if c.place < 0 && i < len(l.required) && loose(c.name) != fileColumn {
 			missing = append(missing, c.name)
 		}
 	}
 	return missing
 }
 
+// nameFile fills the [fileColumn], if that is the only one that the header lacks.
+func (l *layout) nameFile(path string) {
+	for _, c := range l.required {
+		c.always = ""
+		if c.place < 0 {
+			c.always = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		}
+	}
+}
+
 // check refuses a header in which a name has two columns, or a column two jobs.
 func (l *layout) check(header row) error {
 	for _, c := range l.required {
 		if c.twin >= 0 {
-			return fmt.Errorf("row %d: columns %d and %d could both be %q", header.number, c.place+1, c.twin+1, c.name)
+			return fmt.Errorf("%v: columns %d and %d could both be %q", header.location, c.place+1, c.twin+1, c.name)
 		}
 	}
 	taken := map[int]bool{}
 	for _, c := range slices.Concat(l.subject, l.cues, []*column{l.outcome, l.response}) {
 		if taken[c.place] {
-			return fmt.Errorf("row %d: column %q is asked for twice", header.number, header.cells[c.place])
+			return fmt.Errorf("%v: column %q is asked for twice", header.location, c.name)
 		}
 		taken[c.place] = true
 	}

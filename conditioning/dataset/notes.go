@@ -9,20 +9,23 @@ import (
 )
 
 // A tally counts rows of one kind.
-type tally struct{ count, first int }
+type tally struct {
+	count int
+	first location
+}
 
 func (t *tally) add(r row) {
 	if t.count == 0 {
-		t.first = r.number
+		t.first = r.location
 	}
 	t.count++
 }
 
 func (t tally) String() string {
 	if t.count == 1 {
-		return fmt.Sprintf("1 row (row %d)", t.first)
+		return fmt.Sprintf("1 row (%v)", t.first)
 	}
-	return fmt.Sprintf("%d rows (the first is row %d)", t.count, t.first)
+	return fmt.Sprintf("%d rows (the first is %v)", t.count, t.first)
 }
 
 // tallies count the rows that are not simply trials.

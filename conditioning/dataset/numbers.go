@@ -112,7 +112,7 @@ func (n *numbers) settle() error {
 	case usual != nil && n.usual.decimal == nil && (other != nil || usual.column.large):
 		return n.usual.doubt(n.other)
 	case usual != nil && other != nil:
-		return usual.errorf("%q has a %s, but %q in row %d has a decimal %s: use one mark", usual.text, n.usual.name, other.text, other.row, n.other.name)
+		return usual.errorf("%q has a %s, but %q in %v has a decimal %s: use one mark", usual.text, n.usual.name, other.text, other.row, n.other.name)
 	}
 	return nil
 }

@@ -34,7 +34,8 @@ type order struct {
 	blocks, cohorts, conditions []*column
 	latest                      *person // whose row came last
 
-	sorted, restarted, scattered int // subjects
+	sorted, restarted, scattered, joined int // subjects
+	gaps                                 gaps
 }
 
 // A history is what is noted of a person's rows, to judge their order.
@@ -138,20 +139,37 @@ func count(c cell) float64 {
 	if x, ok := parse(text); ok {
 		return x
 	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return float64(t.UnixMicro())
-		}
+	if t, ok := parseTime(text); ok {
+		return float64(t.UnixMicro())
 	}
 	return math.NaN()
 }
 
+// parseTime reads ISO 8601 as programs write it. Go allows a fraction after the seconds by itself.
+func parseTime(text string) (time.Time, bool) {
+	if len(text) < len(time.DateOnly) || text[0] > '9' {
+		return time.Time{}, false // the quick way, for a column of words
+	}
+	text = strings.Replace(text, " ", "T", 1)
+	for _, clock := range []string{"2006-01-02T15:04:05", "2006-01-02T15:04", "20060102T150405", time.DateOnly} {
+		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC"} {
+			if t, err := time.Parse(clock+zone, text); err == nil {
+				return t, true
+			}
+		}
+	}
+	return time.Time{}, false
+}
+
 // arrange leaves each person's trials in order, or says why it cannot.
 func (o *order) arrange(people []*person) error {
-	if o.off {
-		return nil
-	}
 	for _, p := range people {
+		if p.secondFile() >= 0 {
+			o.joined++
+		}
+		if o.off {
+			continue
+		}
 		err := o.check(p)
 		if o.given && (err != nil || len(o.counters) > 1) {
 			err = o.sort(p, err)
@@ -190,8 +208,12 @@ func (o *order) sort(p *person, disorder error) error {
 		p.Trials = pick(p.Trials, places)
 		p.Responses = pick(p.Responses, places)
 		p.Rows = pick(p.Rows, places)
+		p.Files = pick(p.Files, places)
 		p.shown = pick(p.shown, places)
 	}
+	n := o.numbering(p, width-1)
+	n.numbers = pick(n.numbers, places)
+	o.gaps.find(n)
 	return nil
 }
 
@@ -209,6 +231,12 @@ func (o *order) notes() (notes []string) {
 	}
 	if o.restarted > 0 {
 		notes = append(notes, fmt.Sprintf("The trial numbers of %d of the subjects start again, which was read as a new block.", o.restarted))
+	}
+	if o.joined > 0 {
+		notes = append(notes, fmt.Sprintf("The rows of %d of the subjects are in more than one file, and were read as one person's.", o.joined))
+	}
+	if o.gaps.subjects > 0 {
+		notes = append(notes, o.gaps.String())
 	}
 	if o.scattered > 0 {
 		notes = append(notes, fmt.Sprintf("The rows of %d of the subjects are not together, and were joined in the file's order. "+

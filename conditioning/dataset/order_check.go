@@ -11,6 +11,9 @@ const asTheyCome = "If the rows are right as they are, give --trial " + noTrialC
 
 // check accepts a person's rows if any of the counters shows them to be in order.
 func (o *order) check(p *person) error {
+	if i := p.secondFile(); i >= 0 {
+		return o.twoFiles(p, i)
+	}
 	if o.given && len(o.counters) > 1 {
 		return nil // they are always sorted
 	}
@@ -25,6 +28,7 @@ func (o *order) check(p *person) error {
 			if restarts {
 				o.restarted++
 			}
+			o.gaps.find(n)
 			return nil
 		}
 		if fault == nil || !n.reused { // a column without repeats is the one to sort by
@@ -36,7 +40,7 @@ func (o *order) check(p *person) error {
 	}
 	// With nothing to number the trials, only a change of group shows a second person.
 	if i := slices.IndexFunc(p.steps, func(s step) bool { return s.newCohort }); i >= 0 {
-		return o.twoPeople(p, fmt.Sprintf("row %d: column %q changes within subject %q", p.Rows[i], p.cohort.name, p.ID))
+		return o.twoPeople(p, fmt.Sprintf("%v: column %q changes within subject %q", p.at(i), p.cohort.name, p.ID))
 	}
 	if slices.ContainsFunc(p.steps, func(s step) bool { return s.resumed }) {
 		o.scattered++
@@ -86,12 +90,12 @@ func (n numbering) check() (restarts bool, err error) {
 			continue
 		}
 		s := p.steps[n.trials[i]]
-		at := fmt.Sprintf("row %d, column %q: subject %q", p.Rows[n.trials[i]], n.counter.name, p.ID)
+		at := fmt.Sprintf("%v, column %q: subject %q", p.at(n.trials[i]), n.counter.name, p.ID)
 		switch {
 		case n.reused && (s.newCohort || s.resumed && !s.newBlock && now == n.lowest[0]):
 			return false, n.order.twoPeople(p, fmt.Sprintf("%s starts again at trial %.15g", at, now))
 		case now == before && (!s.newBlock || now != n.lowest[0]):
-			return false, n.order.repeat(fmt.Sprintf("%s has trial %.15g here and in row %d", at, now, p.Rows[n.trials[i-1]]), s.newBlock)
+			return false, n.order.repeat(fmt.Sprintf("%s has trial %.15g here and in %v", at, now, p.at(n.trials[i-1])), s.newBlock)
 		case s.earlierBlock && n.reused:
 			return false, n.backwards(fmt.Sprintf("%s goes back to an earlier block", at))
 		case !n.reused || !s.newBlock && !slices.Contains(n.lowest, now):
@@ -131,9 +135,18 @@ func (o *order) twoPeople(p *person, fault string) error {
 	return fmt.Errorf("%s. If these are two people, name the column that tells them apart, as in --subject %s. %s", fault, quoted(columns), asTheyCome)
 }
 
+// twoFiles asks about an ID that is in a second file. Laboratories number their
+// people from 1, and sessions are saved apart, so either reading is likely.
+func (o *order) twoFiles(p *person, trial int) error {
+	columns := names(slices.Concat([]*column{{name: fileColumn}}, o.subject)...)
+	return fmt.Errorf("subject %q is in both %s and %s. If these are two people, give --subject %s. If it is one person, give the columns "+
+		"that order all their rows, as in --trial session,trial, or --trial %s to take the files and rows as they come",
+		p.ID, p.Files[0], p.Files[trial], quoted(columns), noTrialColumn)
+}
+
 // tie explains why two of a person's trials cannot be sorted.
 func (o *order) tie(p *person, a, b int, disorder error) error {
-	fault := fmt.Sprintf("rows %d and %d of subject %q are alike in %q", p.Rows[a], p.Rows[b], p.ID, names(o.counters...))
+	fault := fmt.Sprintf("%v and %v, of subject %q, are alike in %q", p.at(a), p.at(b), p.ID, names(o.counters...))
 	switch {
 	case p.cohort != nil:
 		return o.twoPeople(p, fault)

@@ -30,7 +30,7 @@ func readOrder(t *testing.T, rows, trial string) string {
 func TestOrderOfRows(t *testing.T) {
 	for _, c := range [][3]string{
 		// Ordinary files.
-		{"ID,trial 1,1 1,2 1,5", "", "[2 3 4][]"},
+		{"ID,trial 1,1 1,2 1,3", "", "[2 3 4][]"},
 		{"ID,trial 1,1 2,1 1,2 2,2", "", "[2 4][3 5][]"},
 		{"ID,trial 1,1 1,2 1,1 1,2", "", "[2 3 4 5][The trial numbers of 1 of the subjects start again"},
 		{"ID,trial 1,1 1,2 1,1 1,2", "trial", "[2 3 4 5]"},
@@ -42,6 +42,14 @@ func TestOrderOfRows(t *testing.T) {
 		{"ID,n_trials 1,2 1,2", "", "[2 3]"},
 		{"ID,group,trial 1,x,1 1,y,2", "", "[2 3]"},
 		{"ID 1 2 1", "", "[2 4][3][The rows of 1 of the subjects are not together"},
+
+		// Gaps.
+		{"ID,trial 1,1 1,2 1,5 2,1 2,3", "", "2 of the subjects have gaps, which skip 3 in all (the first is before row 4)"},
+		{"ID,trial 1,1 1,3 1,1 1,2", "", "skip 1 in all"},
+		{"ID,n 1,4 1,1 1,2", "n", "skip 1 in all (the first is before row 2)"},
+		{"ID,block,trial 1,2,1 1,1,1 1,1,3", "block,trial", "skip 1 in all"},
+		{"ID,onset 1,1000 1,5000", "onset", "[2 3][]"},
+		{"ID,trial_index 1,1 1,2 1,5", "", "[2 3 4][]"},
 
 		// Out of order.
 		{"ID,Trial_Number 1,1 1,10 1,2", "", "from trial 10 to 2. To sort the rows, give --trial Trial_Number."},
@@ -66,7 +74,7 @@ func TestOrderOfRows(t *testing.T) {
 		{"ID,trial 1,1 1,10 1,2", "none", "[2 3 4][]"},
 		{"ID,block,trial 1,1,1 1,2,1 1,1,2 1,2,2", "block,trial", "[2 4 3 5]"},
 		{"ID,at 1,2026-03-02T10:00:00Z 1,2026-03-01T11:00:00Z", "at", "[3 2]"},
-		{"ID,block,trial 1,1,1 1,1,1", "block,trial", "rows 2 and 3"},
+		{"ID,block,trial 1,1,1 1,1,1", "block,trial", "row 2 and row 3"},
 		{"ID,trial 1,1 1,", "trial", "cannot sort"},
 	} {
 		t.Run(c[0], func(t *testing.T) { Contains(t, readOrder(t, c[0], c[1]), c[2]) })
@@ -114,4 +122,15 @@ func TestARowForEachScreenShowsWithoutTrialNumbers(t *testing.T) {
 	for _, ordinary := range []string{strings.Replace(text, "trial_index", "trial", 1), strings.Replace(text, "null", "1", 1)} {
 		Must(load(t, ordinary, with(dataset.Columns{})))
 	}
+}
+
+func TestTimesAreSorted(t *testing.T) {
+	for _, form := range []string{
+		"2026-03-01T10:00:%s", "2026-03-01T10:00:%s.123", "2026-03-01T10:00:%s+0100", "2026-03-01T10:00:%s.5+01:00", "2026-03-01T10:00:%sZ",
+		"2026-03-01 10:00:%s", "2026-03-01 10:00:%s.25-05", "2026-03-01 10:00:%s +0100", "2026-03-01T10:%s", "20260301T1000%s", "2026-03-%s",
+	} {
+		text := fmt.Sprintf("ID,time,cue,US,rating\n1,"+form+",A,1,2\n1,"+form+",A,1,1\n", "14", "09")
+		Contains(t, outcome(load(t, text, with(dataset.Columns{Trial: "time"}))), "1: A*1=1 1, A*1=1 2, ")
+	}
+	Contains(t, readOrder(t, "ID,time 1,2026-10-25T02:10:00+0100 1,2026-10-25T02:50:00+0200", "time"), "[3 2]")
 }

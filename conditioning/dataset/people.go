@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,17 +11,33 @@ import (
 // A person is a subject whose rows are still being read.
 type person struct {
 	conditioning.Subject
-	shown []*stimulus // for each trial, if the cues are in one column
+	shown []*stimulus // for each trial, unless there is a column of intensities for each cue
 	history
 }
 
-func (p *person) add(row int, t conditioning.Presentation, shown *stimulus, response float64) {
-	p.Rows = append(p.Rows, row)
+func (p *person) add(row location, t conditioning.Presentation, shown *stimulus, response float64) {
+	p.Rows = append(p.Rows, row.number)
+	if row.file != "" {
+		p.Files = append(p.Files, row.file)
+	}
 	p.Trials = append(p.Trials, t)
 	p.Responses = append(p.Responses, response)
 	if shown != nil {
 		p.shown = append(p.shown, shown)
 	}
+}
+
+// at returns where one of the person's trials is.
+func (p *person) at(trial int) location {
+	if len(p.Files) == 0 {
+		return location{number: p.Rows[trial]}
+	}
+	return location{p.Files[trial], p.Rows[trial]}
+}
+
+// secondFile returns the first trial that is not from the person's first file, or -1.
+func (p *person) secondFile() int {
+	return slices.IndexFunc(p.Files, func(file string) bool { return file != p.Files[0] })
 }
 
 // people finds whose each row is.
@@ -42,7 +57,21 @@ func newPeople(l *layout, subjectNames string) people {
 	if l.group != nil {
 		ps.group = newLabels(l.group, "group", subjectNames)
 	}
+	for _, f := range slices.Concat(l.filters, l.probes) {
+		for _, labels := range ps.labels() {
+			if labels.column.place == f.column.place {
+				f.labels = labels
+			}
+		}
+	}
 	return ps
+}
+
+func (ps *people) labels() []*labels {
+	if ps.group == nil {
+		return ps.ids
+	}
+	return append(slices.Clip(ps.ids), ps.group)
 }
 
 // find returns the row's subject, adding them if they are new.
@@ -82,10 +111,19 @@ func (ps *people) readGroup(p *person, r row) error {
 		for _, id := range ps.ids {
 			columns = append(columns, id.column)
 		}
-		return r.cell(ps.group.column).errorf("subject %q is in group %q here, and in %q in row %d: if these are two people, give --subject %s",
-			p.ID, group, p.Group, p.Rows[0], quoted(names(columns...)))
+		return r.cell(ps.group.column).errorf("subject %q is in group %q here, and in %q in %v: if these are two people, give --subject %s",
+			p.ID, group, p.Group, p.at(0), quoted(names(columns...)))
 	}
 	p.Group = group
+	return nil
+}
+
+func (ps *people) checkIDs() error {
+	for _, id := range ps.ids {
+		if err := id.checkDigits(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -103,75 +141,10 @@ func (ps *people) subjects() []conditioning.Subject {
 }
 
 func (ps *people) notes() (notes []string) {
-	for _, l := range append(slices.Clip(ps.ids), ps.group) {
-		if l != nil && l.joined > 0 {
+	for _, l := range ps.labels() {
+		if l.joined > 0 {
 			notes = append(notes, fmt.Sprintf("Read %d of the spellings in column %q as an earlier one, such as %s.", l.joined, l.column.name, l.example))
 		}
 	}
 	return notes
-}
-
-// labels reads a column that names subjects or groups, and notices one name spelt in two ways.
-type labels struct {
-	column  *column
-	kind    string            // subject or group
-	how     string            // [Columns.SubjectNames]
-	meant   map[string]string // by spelling
-	first   map[string]*cell  // by looseID
-	joined  int
-	example string
-}
-
-func newLabels(c *column, kind, how string) *labels {
-	return &labels{column: c, kind: kind, how: how, meant: map[string]string{}, first: map[string]*cell{}}
-}
-
-var summaryWords = []string{"total", "totals", "grand total", "sum", "mean", "average"}
-
-func (l *labels) read(r row) (string, error) {
-	c := r.cell(l.column)
-	if err := c.checkText(); err != nil {
-		return "", err
-	}
-	if label, known := l.meant[c.text]; known {
-		return label, nil
-	}
-	switch {
-	case c.text == "":
-		return "", notATrial{c.errorf("the %s is blank; every row needs one", l.kind)}
-	case c.missing() && (l.kind == "subject" || !strings.EqualFold(c.text, "none")): // a control group may be called none
-		return "", c.errorf("the %s is %q, which is a missing value: fill it in, or leave such rows out with --where %s", l.kind, c.text, quoted(l.column.name+"!="))
-	case l.kind == "subject" && slices.Contains(summaryWords, strings.ToLower(c.text)):
-		return "", c.errorf("%q looks like a summary, not a subject: leave it out with --where %s", c.text, quoted(l.column.name+"!="+c.text))
-	}
-	kept, key := c.keep(), looseID(c.text)
-	label := kept.text
-	switch twin := l.first[key]; {
-	case twin == nil || l.how == "exact":
-		l.first[key] = kept
-	case l.how == "loose":
-		label = twin.text
-		l.joined++
-		l.example = fmt.Sprintf("%q as %q", c.text, twin.text)
-	default:
-		return "", c.errorf("%q here and %q in row %d could be one %s or two: give --subject-names loose if they are one, and --subject-names exact if they are two",
-			c.text, twin.text, twin.row, l.kind)
-	}
-	l.meant[kept.text] = label
-	return label, nil
-}
-
-var (
-	idPart     = regexp.MustCompile(`\pL+|\d+|[^\pL\d\s_.-]|-$`)
-	zeroPlaces = regexp.MustCompile(`^(\d+)[.,]0+$`)
-)
-
-// looseID is the same for IDs that differ only as typing, Excel and pandas make
-// them differ: in case, leading zeros, a dash or space before the number, or a final .0.
-func looseID(id string) string {
-	parts := idPart.FindAllString(zeroPlaces.ReplaceAllString(strings.ToLower(plain(id)), "$1"), -1)
-	for i, part := range parts {
-		parts[i] = strings.TrimLeft(part, "0")
-	}
-	return strings.Join(parts, " ")
 }

@@ -3,7 +3,6 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -11,59 +10,70 @@ import (
 	"github.com/go-pavlov/pavlov/conditioning"
 )
 
-// A reader turns a table's rows into subjects' trials.
+// A reader turns the rows of one table after another into subjects' trials.
 type reader struct {
 	Columns
 	*layout
-	table      *table
-	header     []string // the latest, in a file that is several joined
-	numbers    numbers
-	probeValue value
-	codes      []value // for a missing response
-	people     people
-	order      order
-	stimuli    stimuli
+	codes       []value // for a missing response
+	people      people
+	order       order
+	stimuli     stimuli
+	intensities levels // if each cue has a column
 
-	rows, trials, probes int
-	tally                tallies
+	table     *table
+	header    []string // the latest, in a file that is several joined
+	numbers   numbers
+	above     int // the trials in earlier tables
+	labelRows int // under this table's header
+
+	rows, trials int
+	tally        tallies
+	notes        []string // about the tables
 }
 
-func newReader(columns Columns, t *table) *reader {
-	r := &reader{
-		Columns:    columns,
-		layout:     newLayout(columns, t.header.cells),
-		table:      t,
-		header:     t.header.cells,
-		numbers:    newNumbers(columns.Decimal, t.separator),
-		probeValue: newValue(columns.ProbeValue),
-	}
+func newReader(columns Columns) *reader {
+	r := &reader{Columns: columns, stimuli: newStimuli(columns.CueNames)}
 	for _, code := range columns.Missing {
 		r.codes = append(r.codes, newValue(code))
 	}
-	r.locate(r.header)
-	r.people = newPeople(r.layout, columns.SubjectNames)
-	r.order = newOrder(r.layout, r.header, columns.Trial)
-	r.stimuli = newStimuli(columns.CueNames)
 	return r
 }
 
-// readTrials reads all the rows, and leaves each subject's trials in order.
-func (r *reader) readTrials(rows source) error {
-	if err := r.layout.check(r.table.header); err != nil {
+func (r *reader) readTable(t *table) error {
+	if err := r.begin(t); err != nil {
 		return err
 	}
-	for {
-		row, err := rows()
-		if errors.Is(err, io.EOF) {
-			return r.order.arrange(r.people.all)
-		}
-		if err != nil {
-			return err
-		}
-		if err := r.readRow(row); err != nil {
-			return err
-		}
+	if err := t.eachRow(r.readRow); err != nil {
+		return err
 	}
+	if t.header.file != "" && r.trials == r.above {
+		r.notes = append(r.notes, fmt.Sprintf("No trial came from %s.", t.path))
+	}
+	return nil
+}
+
+// begin makes ready for a table's rows. Each table has its own decimal mark.
+func (r *reader) begin(t *table) error {
+	if r.table == nil {
+		r.layout = newLayout(r.Columns, t.header.cells)
+		r.locate(t.header.cells)
+		r.people = newPeople(r.layout, r.SubjectNames)
+		r.order = newOrder(r.layout, t.header.cells, r.Trial)
+	} else if err := r.numbers.settle(); err != nil {
+		return err
+	}
+	r.table, r.above, r.labelRows = t, r.trials, 0
+	r.numbers = newNumbers(r.Decimal, t.separator)
+	r.notes = append(r.notes, t.notes...)
+	return r.follow(t.header)
+}
+
+// follow takes the rows that come next to be laid out as this header says.
+func (r *reader) follow(header row) error {
+	r.header = slices.Clone(header.cells)
+	r.locate(r.header)
+	r.nameFile(r.table.path)
+	return r.layout.check(header)
 }
 
 func (r *reader) readRow(row row) error {
@@ -71,10 +81,8 @@ func (r *reader) readRow(row row) error {
 		return nil
 	}
 	if r.isHeader(row) {
-		r.header = slices.Clone(row.cells)
-		r.locate(r.header)
 		r.tally.headers.add(row)
-		return r.layout.check(row)
+		return r.follow(row)
 	}
 	r.rows++
 	if r.rows > maxRows {
@@ -82,31 +90,40 @@ func (r *reader) readRow(row row) error {
 	}
 	// In a row that is too long, the cell that a filter looks at may be the wrong one.
 	if r.table.separator != 0 && len(row.cells) > len(r.header) && slices.ContainsFunc(row.cells[len(r.header):], filled) {
-		return fmt.Errorf("row %d has %d cells and the header %d: is there a decimal comma, a separator outside quotes, or a column of R's row names?",
-			row.number, len(row.cells), len(r.header))
+		return fmt.Errorf("%v has %d cells and the header %d: is there a decimal comma, a separator outside quotes, or a column of R's row names?",
+			row.location, len(row.cells), len(r.header))
 	}
-	keep, err := keeps(r.filters, row)
+	keep, err := r.keeps(row)
 	switch {
 	case err != nil:
 		return err
 	case !keep:
 		r.leaveOut(row)
 	case r.isLabels(row):
+		r.labelRows++
 		r.tally.labels.add(row)
 	case r.isEmpty(row):
 		r.tally.empty.add(row)
 	case r.table.separator != 0 && len(row.cells) < len(r.header) && slices.ContainsFunc(r.header[len(row.cells):], filled):
-		return notATrial{fmt.Errorf("row %d has %d cells and the header %d: it may be cut short", row.number, len(row.cells), len(r.header))}
+		return notATrial{fmt.Errorf("%v has %d cells and the header %d: it may be cut short", row.location, len(row.cells), len(r.header))}
 	default:
-		return r.readTrial(row)
+		err = r.readTrial(row)
 	}
-	return nil
+	if err != nil && r.isResponse(row) {
+		return errors.New(err.Error()) // never a [notATrial], since a filter that mended it would drop a response
+	}
+	return err
+}
+
+func (r *reader) keeps(row row) (bool, error) {
+	count, err := passed(r.filters, row)
+	return count == len(r.filters), err
 }
 
 // isHeader finds where one file was pasted under another, whose columns may be in another order.
 func (r *reader) isHeader(row row) bool {
 	hasName := func(c *column) bool {
-		return slices.ContainsFunc(row.cells, func(cell string) bool { return strings.EqualFold(cell, r.header[c.place]) })
+		return c.place >= 0 && slices.ContainsFunc(row.cells, func(cell string) bool { return strings.EqualFold(cell, r.header[c.place]) })
 	}
 	if !hasName(r.outcome) || !hasName(r.response) {
 		return false // the quick way, for nearly every row
@@ -119,7 +136,7 @@ func (r *reader) isHeader(row row) bool {
 func (r *reader) isLabels(row row) bool {
 	const most = 2
 	isText := func(c cell) bool { return !c.missing() && !isNumber(c.text) && c.odd != unsaved }
-	return r.trials == 0 && r.tally.labels.count < most && isText(row.cell(r.outcome)) && isText(row.cell(r.response))
+	return r.trials == r.above && r.labelRows < most && isText(row.cell(r.outcome)) && isText(row.cell(r.response))
 }
 
 // isEmpty recognises a row that has nothing of a trial in it, such as one for
@@ -127,6 +144,12 @@ func (r *reader) isLabels(row row) bool {
 func (r *reader) isEmpty(row row) bool {
 	hasValue := func(c *column) bool { return !row.cell(c).missing() }
 	return !hasValue(r.outcome) && !hasValue(r.response) && !slices.ContainsFunc(r.cues, hasValue)
+}
+
+// isResponse recognises a row that a fit would score: a response to something.
+func (r *reader) isResponse(row row) bool {
+	hasValue := func(c *column) bool { return !row.cell(c).missing() }
+	return isNumber(row.cell(r.response).text) && (hasValue(r.outcome) || slices.ContainsFunc(r.cues, hasValue))
 }
 
 func (r *reader) leaveOut(row row) {
@@ -140,10 +163,10 @@ func (r *reader) readTrial(row row) error {
 	var t conditioning.Presentation
 	var shown *stimulus
 	var err error
-	if len(r.cues) == 1 {
-		shown, err = r.stimuli.find(row.cell(r.cues[0]))
-	} else {
+	if r.hasIntensities() {
 		t.Cues, err = r.readIntensities(row)
+	} else {
+		shown, err = r.stimuli.findAll(row, r.cues)
 	}
 	if err != nil {
 		return err
@@ -151,7 +174,7 @@ func (r *reader) readTrial(row row) error {
 	if t.Probe, err = r.isProbe(row, shown); err != nil {
 		return err
 	}
-	if t.Outcome, err = r.readOutcome(row.cell(r.outcome), t.Probe); err != nil {
+	if t.Outcome, err = r.readOutcome(row, t.Probe); err != nil {
 		return err
 	}
 	response, err := r.readResponse(row.cell(r.response))
@@ -165,7 +188,7 @@ func (r *reader) readTrial(row row) error {
 	if err := r.order.note(p, row); err != nil {
 		return err
 	}
-	p.add(row.number, t, shown, response)
+	p.add(row.location, t, shown, response)
 	r.trials++
 	if row.hidden {
 		r.tally.hidden.add(row)
@@ -176,43 +199,46 @@ func (r *reader) readTrial(row row) error {
 	return nil
 }
 
+// hasIntensities reports whether each cue has a column of its own.
+func (r *reader) hasIntensities() bool { return len(r.cues) > 1 && r.CueNames != "whole" }
+
 func (r *reader) readIntensities(row row) (cues []conditioning.Cue, err error) {
-	for index, c := range r.cues {
-		x, err := r.numbers.read(row.cell(c))
+	for index, in := range r.cues {
+		c := row.cell(in)
+		x, err := r.numbers.read(c)
+		if _, isText := errors.AsType[notATrial](err); isText {
+			return nil, fmt.Errorf("%w; if the columns name stimuli, give --cue-names whole", err)
+		}
 		if err != nil {
 			return nil, err
 		}
 		if x != 0 {
 			cues = append(cues, conditioning.Cue{Index: index, Intensity: x})
+			r.intensities.add(x, c)
 		}
 	}
 	return cues, nil
 }
 
 func (r *reader) isProbe(row row, shown *stimulus) (bool, error) {
-	if r.probe != nil {
-		c := row.cell(r.probe)
-		if err := r.probeValue.checkAgainst(c); err != nil {
-			return false, err
-		}
-		if r.probeValue.matches(c) {
-			r.probes++
-			return true, nil
-		}
-	}
-	return shown != nil && shown.probe, nil
+	count, err := passed(r.layout.probes, row)
+	return count > 0 || shown != nil && shown.probe, err
 }
 
-func (r *reader) readOutcome(c cell, probe bool) (float64, error) {
+func (r *reader) readOutcome(row row, probe bool) (float64, error) {
+	c := row.cell(r.outcome)
 	// A 0 or a −1 that stands for no response is still an ordinary outcome.
 	coded := slices.ContainsFunc(r.codes, func(code value) bool { return code.matches(c) && (!code.isNumber || math.Abs(code.number) > 1) })
 	switch {
-	case probe && (coded || c.missing()):
+	case !coded && !c.missing():
+		return r.numbers.read(c)
+	case probe:
 		return 0, nil
-	case coded:
-		return 0, notATrial{c.errorf("%q is a code for a missing value, and only a response may be missing", c.text)}
 	}
-	return r.numbers.read(c)
+	// A blank is the commonest way to write that no shock came.
+	return 0, notATrial{c.errorf("%q is a missing value, and only a response may be missing. If no outcome came, write 0 in such cells. "+
+		"If it was kept from the subject, as on a test, mark such trials with --probe. "+
+		"If the row is no trial at all, see \"Rows that are not trials\" in docs/data.md", c.text)}
 }
 
 func (r *reader) readResponse(c cell) (float64, error) {
@@ -229,9 +255,9 @@ func (r *reader) readResponse(c cell) (float64, error) {
 	return x, err
 }
 
-// finish settles what only the whole file shows.
+// finish settles what only all the rows show.
 func (r *reader) finish() (conditioning.Data, error) {
-	unmet, err := checkFilters(r.filters)
+	unmet, err := checkFilters(slices.Concat(r.filters, r.layout.probes))
 	switch {
 	case r.rows == 0:
 		return conditioning.Data{}, errors.New("there are no rows under the header")
@@ -239,16 +265,17 @@ func (r *reader) finish() (conditioning.Data, error) {
 		return conditioning.Data{}, err
 	case r.trials == 0:
 		return conditioning.Data{}, fmt.Errorf("no row is left as a trial. %s", strings.Join(r.tally.notes(), " "))
-	case r.probe != nil && r.probes == 0:
-		return conditioning.Data{}, fmt.Errorf("no row has %q in column %q, so there would be no probes", r.ProbeValue, r.Probe)
 	}
 	data := conditioning.Data{Cues: slices.Clone(r.Cues)}
-	if len(r.cues) == 1 {
-		if data.Cues, err = r.stimuli.resolve(&r.numbers); err != nil {
-			return conditioning.Data{}, err
-		}
+	if !r.hasIntensities() {
+		data.Cues, err = r.stimuli.resolve(&r.numbers)
+	} else if r.CueNames == "" && len(r.intensities.distinct) > 1 { // one alone says that a cue is there
+		err = r.intensities.checkNotCodes()
+	}
+	if err != nil {
+		return conditioning.Data{}, err
 	}
 	data.Subjects = r.people.subjects()
-	data.Notes = slices.Concat(r.table.notes, r.tally.notes(), unmet, r.people.notes(), r.order.notes(), r.stimuli.notes, codeNotes(data))
-	return data, r.numbers.settle()
+	data.Notes = slices.Concat(r.notes, r.tally.notes(), unmet, r.people.notes(), r.order.notes(), r.stimuli.notes, codeNotes(data))
+	return data, errors.Join(r.numbers.settle(), r.people.checkIDs())
 }

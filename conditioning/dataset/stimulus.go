@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -11,25 +10,57 @@ import (
 	"github.com/go-pavlov/pavlov/internal/spelling"
 )
 
-// A stimulus is one of the values in a single column of cues. What it means
-// depends on the others, so it is settled once all are known.
+// A stimulus is one of the values in a column of cues, or one row's values in several.
+// What it means depends on the others, so it is settled once all are known.
 type stimulus struct {
 	first  *cell
 	name   string // in plain spelling; empty for no cue
 	probe  bool   // it is the like of B?
 	cues   []conditioning.Cue
 	timing conditioning.Timing
+	parts  [2]*stimulus // if it is from several columns: the earlier ones' and the last one's
 }
 
-// stimuli are the distinct values in a single column of cues.
+// stimuli are the distinct values in the columns of cues.
 type stimuli struct {
 	how    string // [Columns.CueNames]
 	all    []*stimulus
 	byText map[string]*stimulus
 	notes  []string
+
+	compounds []*stimulus // each after its parts
+	byParts   map[[2]*stimulus]*stimulus
 }
 
-func newStimuli(how string) stimuli { return stimuli{how: how, byText: map[string]*stimulus{}} }
+func newStimuli(how string) stimuli {
+	return stimuli{how: how, byText: map[string]*stimulus{}, byParts: map[[2]*stimulus]*stimulus{}}
+}
+
+// findAll returns what a row shows, in all of these columns together.
+func (ss *stimuli) findAll(r row, columns []*column) (*stimulus, error) {
+	var shown *stimulus
+	for _, in := range columns {
+		s, err := ss.find(r.cell(in))
+		if err != nil {
+			return nil, err
+		}
+		if shown != nil {
+			s = ss.join([2]*stimulus{shown, s}, r.cell(in))
+		}
+		shown = s
+	}
+	return shown, nil
+}
+
+func (ss *stimuli) join(parts [2]*stimulus, last cell) *stimulus {
+	s := ss.byParts[parts]
+	if s == nil {
+		s = &stimulus{first: last.keep(), parts: parts}
+		ss.byParts[parts] = s
+		ss.compounds = append(ss.compounds, s)
+	}
+	return s
+}
 
 func (ss *stimuli) find(c cell) (*stimulus, error) {
 	if err := c.checkValue(); err != nil {
@@ -60,16 +91,25 @@ func (ss *stimuli) resolve(n *numbers) ([]string, error) {
 	}
 	for _, s := range ss.all {
 		if s.name != "" && s.first.missing() {
-			return nil, s.first.errorf("%q is a missing value: leave the cell blank if there was no cue, or leave the row out with --where %s",
-				s.first.text, quoted(s.first.column.name+"!="+s.first.text))
+			return nil, s.first.errorf("%q is a missing value: fill in the cue, or leave the cell blank if there was none", s.first.text)
 		}
 	}
-	return ss.readNames(newCueColumn(ss.all))
+	names, err := ss.readNames(newCueColumn(ss.all))
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range ss.compounds {
+		earlier, last := s.parts[0].cues, s.parts[1].cues
+		if len(last) > 0 && slices.Contains(earlier, last[0]) {
+			return nil, s.first.errorf("cue %q is in this row twice: leave a cell blank if it held no stimulus", s.first.text)
+		}
+		s.cues = slices.Concat(earlier, last)
+	}
+	return names, nil
 }
 
 func (ss *stimuli) readIntensities(n *numbers) error {
-	whole := true
-	var unusual *cell // as an intensity
+	var intensities levels
 	for _, s := range ss.all {
 		x, err := n.read(*s.first)
 		if err != nil {
@@ -78,21 +118,16 @@ func (ss *stimuli) readIntensities(n *numbers) error {
 		if x != 0 {
 			s.cues = []conditioning.Cue{{Intensity: x}}
 		}
-		whole = whole && x == math.Trunc(x)
-		if x < 0 || x > 1 {
-			unusual = s.first
-		}
+		intensities.add(x, *s.first)
 	}
-	switch {
-	case ss.how != "":
-	case unusual != nil && (whole || len(ss.all) == 2): // codes such as 1, 2, 3 or ±0.5
-		return unusual.errorf("%q could be an intensity or the number of a stimulus: give --cue-names numbers if the column is the intensity "+
-			"of one cue, and --cue-names whole if each value is a stimulus", unusual.text)
-	case len(ss.all) > 1:
+	if ss.how != "" {
+		return nil
+	}
+	if len(ss.all) > 1 {
 		ss.notes = append(ss.notes, fmt.Sprintf("Read column %q as the intensity of one cue, which is absent at 0. "+
 			"If each value is a stimulus of its own, give --cue-names whole.", ss.all[0].first.column.name))
 	}
-	return nil
+	return intensities.checkNotCodes()
 }
 
 func (ss *stimuli) readNames(column cueColumn) ([]string, error) {
@@ -107,7 +142,7 @@ func (ss *stimuli) readNames(column cueColumn) ([]string, error) {
 	for _, s := range column.values {
 		t, err := column.trial(s.name, how)
 		if err != nil {
-			return nil, s.first.errorf("%q is not a trial such as AB+ (%v): leave the row out with --where, or give --cue-names words or whole", s.first.text, err)
+			return nil, s.first.errorf("%q is not a trial such as AB+ (%v): mend it, or give --cue-names words or whole", s.first.text, err)
 		}
 		s.timing = t.Timing
 		for _, cue := range t.Trial.Cues {

@@ -17,6 +17,7 @@ const headerWithin = 100 // rows: more than any title or preamble
 
 // A table is a text file or a sheet, read as far as its header.
 type table struct {
+	path      string
 	header    row
 	rows      source
 	close     func()
@@ -28,10 +29,23 @@ type table struct {
 type source func() (row, error)
 
 type row struct {
-	number int // the line or row at which people find it in their own programs
+	location
 	cells  []string
 	hidden bool
 	odd    map[int]oddity // by the cell's place
+}
+
+// A location is where people find a row in their own programs.
+type location struct {
+	file   string // empty if only one is being read
+	number int    // of the line or row
+}
+
+func (l location) String() string {
+	if l.file == "" {
+		return fmt.Sprint("row ", l.number)
+	}
+	return fmt.Sprintf("row %d of %s", l.number, l.file)
 }
 
 func (r row) clone() row {
@@ -44,18 +58,23 @@ func filled(cell string) bool { return trim(cell) != "" }
 func openTable(path string, columns Columns) (*table, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, errors.Unwrap(err) // Load adds the path
+		return nil, errors.Unwrap(err) // the caller adds the path
 	}
 	if info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("it is over the limit of %d GiB", maxFileBytes>>30)
 	}
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".xlsx", ".xlsm":
+	if isWorkbook(path) {
 		return openWorkbook(path, columns)
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
 	case ".xls", ".ods", ".numbers", ".sav", ".rds", ".rdata", ".mat", ".psydat", ".json":
 		return nil, errors.New("save it as .xlsx or .csv")
 	}
 	return openText(path, info.Size(), columns)
+}
+
+func isWorkbook(path string) bool {
+	return slices.Contains([]string{".xlsx", ".xlsm"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // findHeader reads as far as the first row that has all the columns. If there

@@ -24,9 +24,6 @@ const (
 )
 
 func openText(path string, size int64, columns Columns) (*table, error) {
-	if columns.Sheet != "" {
-		return nil, errors.New("--sheet is for workbooks, and this is a text file")
-	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -144,7 +141,7 @@ func (l *lines) next() (row, error) {
 		return row{}, fmt.Errorf(`row %d: a cell starts with a quotation mark ("), which takes the rows below into that cell: `+
 			"remove the mark, or write out what it stands for", number)
 	}
-	return row{number: number, cells: cells}, nil
+	return row{location: location{number: number}, cells: cells}, nil
 }
 
 // swallowsRows tells a ditto mark or an unclosed quotation from a note of

@@ -56,7 +56,7 @@ func sheetRows(rows *excelize.Rows) source {
 		}
 		number++
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true}) // as stored, not as rounded for display
-		return row{number: number, cells: cells}, err
+		return row{location: location{number: number}, cells: cells}, err
 	}
 }
 
@@ -128,6 +128,6 @@ func sheetsWithColumns(book *excelize.File, columns Columns) ([]string, error) {
 
 // name is what a spreadsheet calls a cell, such as E5.
 func (c cell) name() string {
-	name, _ := excelize.CoordinatesToCellName(c.column.place+1, c.row) // a sheet's own cells are in range
+	name, _ := excelize.CoordinatesToCellName(c.column.place+1, c.row.number) // a sheet's own cells are in range
 	return name
 }
