@@ -64,9 +64,8 @@ func slider(p figure.Parameter, start int) string {
 		values = append(values, fmt.Sprintf("%.6g", v))
 	}
 	name := figure.Plain(p.Label)
-	// Without data-lm-suppress-shortcuts, JupyterLab takes the arrow keys for itself.
 	return fmt.Sprintf(`<label style="display:inline-flex;align-items:center;gap:0.5em;margin:0.3em 0.5em"><span>%s</span> `+
 		`<input type="range" disabled autocomplete="off" min="0" max="%d" value="%d" data-values="%s" `+
-		`aria-label="%s" aria-valuetext="%s" data-lm-suppress-shortcuts> <span style="min-width:4em;text-align:left">%[6]s</span></label>`,
+		`aria-label="%s" aria-valuetext="%s"> <span style="min-width:4em;text-align:left">%[6]s</span></label>`,
 		escape(name), len(values)-1, start, strings.Join(values, " "), html.EscapeString(name), values[start])
 }

@@ -30,8 +30,20 @@ function startSliders(image) {
     image.src = "data:image/svg+xml," + encodeURIComponent((await frames)[index]);
   }
 
+  /**
+   * JupyterLab would take the keys that move a slider. It gets all the others, such as Ctrl+S.
+   * @param {KeyboardEvent} event
+   */
+  function keepOwnKeys(event) {
+    const modified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
+    if (!modified && /^(Arrow|Page|Home|End)/.test(event.key)) {
+      event.stopPropagation();
+    }
+  }
+
   for (const slider of sliders) {
     slider.disabled = false;
+    slider.addEventListener("keydown", keepOwnKeys);
     slider.addEventListener("input", show);
   }
   box.querySelector("small")?.remove();
