@@ -24,8 +24,8 @@ func (k *kernel) execute(ctx context.Context, r *request) (waiting []*request) {
 	out.flush(true)
 	reply := object{"user_expressions": object{}, "payload": []object{}}
 	if err != nil {
-		reply = failure(err)
-		out.publish("error", reply)
+		out.publish("error", errorOutput(err))
+		reply = errorReply(err)
 		if r.content.StopOnError && !r.content.Silent {
 			time.Sleep(20 * time.Millisecond) // "Run all" may still be sending
 			for len(k.queue) > 0 {
@@ -38,8 +38,15 @@ func (k *kernel) execute(ctx context.Context, r *request) (waiting []*request) {
 	return waiting
 }
 
-func failure(err error) object {
-	return object{"status": "error", "ename": "Error", "evalue": err.Error(), "traceback": cell.Traceback(err)}
+// errorOutput has only the fields that a notebook's file allows, since a front end saves them all.
+func errorOutput(err error) object {
+	return object{"ename": "Error", "evalue": err.Error(), "traceback": cell.Traceback(err)}
+}
+
+func errorReply(err error) object {
+	reply := errorOutput(err)
+	reply["status"] = "error"
+	return reply
 }
 
 // A publisher is the [cell.Sink] that sends a cell's output to Jupyter. It
@@ -90,6 +97,9 @@ func (p *publisher) flush(all bool) {
 func (p *publisher) Display(d cell.Display) error {
 	p.flush(true)
 	kind, content := "display_data", object{"data": d.Data, "metadata": d.Metadata, "transient": object{}}
+	if d.Data == nil {
+		content["data"] = object{}
+	}
 	if d.Metadata == nil {
 		content["metadata"] = object{}
 	}

@@ -166,12 +166,13 @@ func (k *kernel) busy(r *request, work func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			log.Printf("pavlov: %s: %v\n%s", r.kind, fault, debug.Stack())
-			content := failure(fmt.Errorf("a fault in pavlov's kernel, whose log has the details: %v", fault))
+			err := fmt.Errorf("a fault in pavlov's kernel, whose log has the details: %v", fault)
+			reply := errorReply(err)
 			if r.kind == "execute_request" {
-				k.publish(r, "error", content)
-				content["execution_count"] = k.count
+				k.publish(r, "error", errorOutput(err))
+				reply["execution_count"] = k.count
 			}
-			k.reply(r, content)
+			k.reply(r, reply)
 		}
 	}()
 	work()
@@ -217,12 +218,18 @@ func (k *kernel) answer(r *request) {
 	switch r.kind {
 	case "kernel_info_request":
 		k.reply(r, object{
-			"protocol_version": protocolVersion, "implementation": "pavlov", "implementation_version": "1",
+			"protocol_version": protocolVersion, "implementation": "pavlov", "implementation_version": "1.0.0",
 			"banner": "pavlov's Go kernel. %help lists its commands.", "help_links": []object{},
-			"language_info": object{"name": "go", "version": runtime.Version(), "mimetype": "text/x-go", "file_extension": ".go"},
+			"language_info": object{
+				"name": "go", "version": strings.TrimPrefix(runtime.Version(), "go"), "mimetype": "text/x-go", "file_extension": ".go",
+			},
 		})
 	case "is_complete_request":
-		k.reply(r, object{"status": cell.Completeness(r.content.Code), "indent": ""})
+		reply := object{"status": cell.Completeness(r.content.Code)}
+		if reply["status"] == "incomplete" {
+			reply["indent"] = ""
+		}
+		k.reply(r, reply)
 	case "history_request":
 		k.reply(r, object{"history": []object{}})
 	case "comm_info_request":
@@ -244,7 +251,7 @@ func (k *kernel) assist(ctx context.Context, r *request) {
 	engine, err := k.engine()
 	switch {
 	case err != nil:
-		k.reply(r, failure(err))
+		k.reply(r, errorReply(err))
 	case r.kind == "complete_request":
 		names, typed := engine.Complete(ctx, before, after)
 		k.reply(r, object{"matches": append([]string{}, names...), "cursor_start": cursor - len([]rune(typed)), "cursor_end": cursor, "metadata": object{}})

@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,6 +61,21 @@ func TestWritingKeepsAllThatWasRead(t *testing.T) {
 		MustDo(Must(n, err).Write(path))
 		if got := string(Must(os.ReadFile(path))); got != saved {
 			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestOutputsAreWrittenWithTheFieldsOfTheirType(t *testing.T) {
+	for read, written := range map[string]string{
+		`{"ename":"E","evalue":"v","output_type":"error","status":"error","traceback":["v"]}`: `{"ename":"E","evalue":"v","output_type":"error","traceback":["v"]}`,
+
+		`{"ename":"","evalue":"","output_type":"error","traceback":[]}`:                   "",
+		`{"name":"stdout","output_type":"stream","text":[]}`:                              "",
+		`{"data":{},"execution_count":null,"metadata":{},"output_type":"execute_result"}`: "",
+	} {
+		n := Must(Parse([]byte(`{"nbformat": 4, "cells": [{"cell_type": "code", "outputs": [` + read + `]}]}`)))
+		if got, want := string(encode(n.Cells[0].Outputs[0])), cmp.Or(written, read); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -9,17 +9,34 @@ import (
 )
 
 // An Output is one thing that a cell showed: a "stream", "display_data" or an
-// "error". The fields are in the alphabetical order in which Jupyter writes them.
+// "error". Other kernels also make an "execute_result".
 type Output struct {
-	Data      Object   `json:"data,omitzero"`
-	ErrorName string   `json:"ename,omitzero"`
-	Error     string   `json:"evalue,omitzero"`
-	Count     *int     `json:"execution_count,omitzero"`
-	Metadata  Object   `json:"metadata,omitzero"`
-	Name      string   `json:"name,omitzero"`
+	Data      Object   `json:"data"`
+	ErrorName string   `json:"ename"`
+	Error     string   `json:"evalue"`
+	Count     *int     `json:"execution_count"`
+	Metadata  Object   `json:"metadata"`
+	Name      string   `json:"name"`
 	Type      string   `json:"output_type"`
-	Text      Text     `json:"text,omitzero"`
-	Traceback []string `json:"traceback,omitzero"`
+	Text      Text     `json:"text"`
+	Traceback []string `json:"traceback"`
+}
+
+// MarshalJSON implements [json.Marshaler]. The format demands every field of an
+// output's type, even an empty one, and allows no others.
+func (o Output) MarshalJSON() ([]byte, error) {
+	fields := map[string]any{"output_type": o.Type}
+	switch o.Type {
+	case "stream":
+		fields["name"], fields["text"] = o.Name, o.Text
+	case "error":
+		fields["ename"], fields["evalue"], fields["traceback"] = o.ErrorName, o.Error, o.Traceback
+	case "execute_result":
+		fields["data"], fields["metadata"], fields["execution_count"] = o.Data, o.Metadata, o.Count
+	default:
+		fields["data"], fields["metadata"] = o.Data, o.Metadata
+	}
+	return encode(fields), nil
 }
 
 // A Claim is the finding of one kernelext.Check.
