@@ -16,6 +16,7 @@ import (
 type connection struct {
 	Transport, IP, Key string
 	Scheme             string `json:"signature_scheme"`
+	CurveKey           string `json:"curve_secretkey"`
 	Shell              int    `json:"shell_port"`
 	Control            int    `json:"control_port"`
 	Stdin              int    `json:"stdin_port"`
@@ -34,6 +35,8 @@ func readConnection(path string) (c connection, err error) {
 		err = errors.New(`it needs an "ip", and a "transport" of tcp or ipc`)
 	case c.Key != "" && c.Scheme != "hmac-sha256":
 		err = fmt.Errorf("signature scheme %q is not supported", c.Scheme)
+	case c.CurveKey != "":
+		err = errors.New(`it asks for CurveZMQ encryption, which this kernel does not have: run "pavlov kernel install" again, and set Jupyter's transport_encryption to "auto"`)
 	}
 	if err != nil {
 		err = fmt.Errorf("connection file %s: %w", path, err)

@@ -32,10 +32,11 @@ func Embed(engine *cell.Engine, send func(Message), closed func(error)) *Embedde
 
 // Receive takes a request, given its header and content as JSON. It does not wait for the reply.
 func (e *Embedded) Receive(header, content []byte) error {
-	r, err := e.kernel.decode(e.channel("shell"), [][]byte{[]byte(delimiter), nil, header, nil, nil, content})
+	r, err := e.kernel.decode([][]byte{[]byte(delimiter), nil, header, nil, nil, content})
 	if err != nil {
 		return err
 	}
+	r.replyTo = e.channel("shell")
 	e.kernel.takeFromShell(r)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 // execute runs a cell. If it fails and asked to stop on errors, it returns the
 // requests that were waiting behind it.
 func (k *kernel) execute(ctx context.Context, r *request) (waiting []*request) {
+	r.ran = true
 	out := &publisher{kernel: k, parent: r}
 	if r.content.StoreHistory && !r.content.Silent {
 		k.count++

@@ -18,6 +18,9 @@ import (
 	"github.com/go-pavlov/pavlov/kernelext/kernel/internal/zmtp"
 )
 
+// maxQueued is how many requests may wait their turn, and how many replies their client.
+const maxQueued = 10_000
+
 type kernel struct {
 	wire
 	iopub    func(frames [][]byte) // sends to every client
@@ -63,7 +66,7 @@ func Serve(ctx context.Context, connectionFile string, interrupts <-chan os.Sign
 }
 
 func newKernel(engine func() (*cell.Engine, error)) *kernel {
-	k := &kernel{engine: sync.OnceValues(engine), queue: make(chan *request, 10_000), displays: map[string]bool{}, interrupt: func(error) {}}
+	k := &kernel{engine: sync.OnceValues(engine), queue: make(chan *request, maxQueued), displays: map[string]bool{}, interrupt: func(error) {}}
 	k.session = rand.Text()
 	return k
 }
@@ -99,7 +102,7 @@ func (k *kernel) listen(c connection) (sockets []*zmtp.Socket, err error) {
 		receive    func(*zmtp.Peer, [][]byte)
 	}{
 		{c.Heartbeat, "REP", (*zmtp.Peer).Send},
-		{c.Stdin, "ROUTER", nil},
+		{c.Stdin, "ROUTER", nil}, // the kernel never asks for input
 		{c.Control, "ROUTER", k.signed(k.answerNow)},
 		{c.Shell, "ROUTER", k.signed(k.takeFromShell)},
 	} {
@@ -114,13 +117,16 @@ func (k *kernel) listen(c connection) (sockets []*zmtp.Socket, err error) {
 
 // signed makes a receiver that delivers only the messages with a valid signature.
 func (k *kernel) signed(deliver func(*request)) func(*zmtp.Peer, [][]byte) {
+	var replies router
 	return func(from *zmtp.Peer, frames [][]byte) {
-		r, err := k.decode(from.Send, frames)
+		r, err := k.decode(frames)
 		if err != nil {
 			// Once, so that a stranger cannot fill the log.
 			k.complain.Do(func() { log.Print("pavlov: dropped a message, and will not mention others: ", err) })
 			return
 		}
+		r.replyTo = func(reply [][]byte) { replies.send(from, r, reply) }
+		r.missed = replies.admit(from)
 		deliver(r)
 	}
 }
@@ -161,6 +167,9 @@ func (k *kernel) reply(r *request, content object) {
 // busy does the work of a request. A fault in it fails that request alone, and
 // the user keeps the kernel with all that it remembers.
 func (k *kernel) busy(r *request, work func()) {
+	for _, missed := range r.missed {
+		k.finishAgain(missed)
+	}
 	k.publish(r, "status", object{"execution_state": "busy"})
 	defer k.publish(r, "status", object{"execution_state": "idle"})
 	defer func() {
@@ -176,6 +185,16 @@ func (k *kernel) busy(r *request, work func()) {
 		}
 	}()
 	work()
+}
+
+// finishAgain announces the end of a request whose client was away the first
+// time. JupyterLab waits for that as well as for the reply.
+func (k *kernel) finishAgain(r *request) {
+	if r.ran && !r.content.Silent {
+		const note = "This cell ended while the connection was down, so its output may be incomplete.\n"
+		k.publish(r, "stream", object{"name": "stderr", "text": note})
+	}
+	k.publish(r, "status", object{"execution_state": "idle"})
 }
 
 func (k *kernel) interruptCell() {

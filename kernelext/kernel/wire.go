@@ -23,6 +23,9 @@ type object = map[string]any
 // A request is a message that has come in, with a valid signature.
 type request struct {
 	replyTo func(frames [][]byte)
+	missed  []*request // earlier ones, which were answered while this client was away
+	ran     bool       // it is a cell, and has had its turn
+
 	route   [][]byte
 	header  []byte
 	kind    string
@@ -54,7 +57,7 @@ func (w *wire) sign(parts [][]byte) []byte {
 	return hex.AppendEncode(nil, mac.Sum(nil))
 }
 
-func (w *wire) decode(replyTo func([][]byte), frames [][]byte) (*request, error) {
+func (w *wire) decode(frames [][]byte) (*request, error) {
 	i := slices.IndexFunc(frames, func(f []byte) bool { return string(f) == delimiter })
 	if i < 0 || len(frames) < i+6 {
 		return nil, errors.New("it is malformed")
@@ -71,7 +74,7 @@ func (w *wire) decode(replyTo func([][]byte), frames [][]byte) (*request, error)
 	var header struct {
 		Kind string `json:"msg_type"`
 	}
-	r := &request{replyTo: replyTo, route: frames[:i], header: parts[0]}
+	r := &request{route: frames[:i], header: parts[0]}
 	r.content.StoreHistory, r.content.StopOnError = true, true
 	err := errors.Join(json.Unmarshal(parts[0], &header), json.Unmarshal(parts[3], &r.content))
 	r.kind = header.Kind

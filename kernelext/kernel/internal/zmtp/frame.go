@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"strings"
 )
 
 // The bits of a frame's first byte.
@@ -74,29 +75,55 @@ func encodeMessage(frames [][]byte) (encoded []byte) {
 }
 
 // handshake exchanges greetings, and then READY commands, with the NULL mechanism.
-func handshake(conn net.Conn, socketType string) error {
+// It returns the identity that the peer claims, if any.
+func handshake(conn net.Conn, socketType string) (identity string, err error) {
 	// A signature, version 3.0, the mechanism's name, and zeros up to 64 bytes.
 	var ours, theirs [64]byte
 	copy(ours[:], "\xff\x00\x00\x00\x00\x00\x00\x00\x00\x7f\x03\x00NULL")
 	if _, err := conn.Write(ours[:]); err != nil {
-		return err
+		return "", err
 	}
 	if _, err := io.ReadFull(conn, theirs[:]); err != nil {
-		return err
+		return "", err
 	}
 	signed, version, mechanism := theirs[0] == 0xff && theirs[9] == 0x7f, theirs[10], theirs[12:32]
 	if !signed || version < 3 || !bytes.Equal(mechanism, ours[12:32]) {
-		return errors.New("the peer does not speak ZMTP 3 with the NULL mechanism")
+		return "", errors.New("the peer does not speak ZMTP 3 with the NULL mechanism")
 	}
 
 	const ready = "\x05READY"
 	command := binary.BigEndian.AppendUint32([]byte(ready+"\x0bSocket-Type"), uint32(len(socketType)))
 	if _, err := conn.Write(appendFrame(nil, commandFlag, append(command, socketType...))); err != nil {
-		return err
+		return "", err
 	}
 	frames, isCommand, err := readMessage(conn, SmallMessage)
-	if err == nil && (!isCommand || !bytes.HasPrefix(frames[0], []byte(ready))) {
-		return errors.New("the peer did not say that it was ready")
+	if err != nil {
+		return "", err
 	}
-	return err
+	properties, isReady := bytes.CutPrefix(frames[0], []byte(ready))
+	if !isCommand || !isReady {
+		return "", errors.New("the peer did not say that it was ready")
+	}
+	return property(properties, "Identity")
+}
+
+// property returns the value of one of a READY command's properties, or "". Each
+// is a name after one byte of length, and then a value after four.
+func property(properties []byte, wanted string) (string, error) {
+	for rest := properties; len(rest) > 0; {
+		nameEnd := 1 + int(rest[0])
+		if len(rest) < nameEnd+4 {
+			return "", io.ErrUnexpectedEOF
+		}
+		name, size := string(rest[1:nameEnd]), binary.BigEndian.Uint32(rest[nameEnd:])
+		rest = rest[nameEnd+4:]
+		if uint64(len(rest)) < uint64(size) {
+			return "", io.ErrUnexpectedEOF
+		}
+		if strings.EqualFold(name, wanted) {
+			return string(rest[:size]), nil
+		}
+		rest = rest[size:]
+	}
+	return "", nil
 }

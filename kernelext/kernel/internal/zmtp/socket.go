@@ -14,6 +14,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -61,14 +62,19 @@ func Serve(listener net.Listener, config Config) *Socket {
 
 func (s *Socket) serve(conn net.Conn) {
 	defer func() { _ = conn.Close() }()
-	if conn.SetDeadline(time.Now().Add(s.config.Handshake)) != nil || handshake(conn, s.config.Type) != nil || conn.SetDeadline(time.Time{}) != nil {
+	if conn.SetDeadline(time.Now().Add(s.config.Handshake)) != nil {
 		return
 	}
-	p := &Peer{conn: conn, maxBacklog: s.config.MaxBacklog}
+	identity, err := handshake(conn, s.config.Type)
+	if err != nil || conn.SetDeadline(time.Time{}) != nil {
+		return
+	}
+	p := &Peer{Identity: identity, conn: conn, maxBacklog: s.config.MaxBacklog}
 	s.mu.Lock()
 	s.peers[p] = true
 	s.mu.Unlock()
 	defer func() {
+		p.gone.Store(true)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.peers, p)
@@ -115,16 +121,21 @@ func (s *Socket) Close(deadline time.Time) {
 	}
 }
 
-// A Peer is one connection. A reply goes to the connection that asked, so no
-// peer can take another's by claiming its identity.
+// A Peer is one connection.
 type Peer struct {
+	Identity string // what it calls itself, or ""; any peer can claim any
+
 	conn       net.Conn
 	maxBacklog int
+	gone       atomic.Bool
 
 	mu      sync.Mutex
 	queue   net.Buffers
 	backlog int // bytes queued or being written; while there are any, write is running
 }
+
+// Gone reports whether the connection has ended.
+func (p *Peer) Gone() bool { return p.gone.Load() }
 
 // Send queues a message. It does not wait, and does nothing if the peer has gone.
 func (p *Peer) Send(frames [][]byte) { p.enqueue(encodeMessage(frames)) }

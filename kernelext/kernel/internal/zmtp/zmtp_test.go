@@ -2,6 +2,7 @@ package zmtp
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"net"
@@ -30,7 +31,7 @@ func echoSocket(t *testing.T) (s *Socket, dial func() net.Conn) {
 // join shakes hands, and makes sure that the socket answers.
 func join(t *testing.T, conn net.Conn) net.Conn {
 	t.Helper()
-	MustDo(handshake(conn, "DEALER"))
+	Must(handshake(conn, "DEALER"))
 	sent := [][]byte{{}, bytes.Repeat([]byte("x"), 256)}
 	Must(conn.Write(encodeMessage(sent)))
 	if got, _, err := readMessage(conn, SmallMessage); err != nil || !slices.EqualFunc(got, sent, bytes.Equal) {
@@ -95,6 +96,23 @@ func FuzzReadMessage(f *testing.F) {
 		again, _, err := readMessage(bytes.NewReader(encodeMessage(frames)), SmallMessage)
 		if err != nil || !slices.EqualFunc(again, frames, bytes.Equal) {
 			t.Errorf("%q came back as %q, with error %v", frames, again, err)
+		}
+	})
+}
+
+func FuzzProperty(f *testing.F) {
+	f.Add([]byte("\x0bSocket-Type\x00\x00\x00\x06DEALER"), "tab")
+	f.Add([]byte("\x08Identity\xff\xff\xff\xff"), "")
+	f.Fuzz(func(t *testing.T, others []byte, identity string) {
+		if value, err := property(others, "Identity"); err != nil || value != "" || bytes.Contains(bytes.ToLower(others), []byte("identity")) {
+			return
+		}
+		all := append(binary.BigEndian.AppendUint32(append(others, "\x08identity"...), uint32(len(identity))), identity...)
+		if got, err := property(all, "Identity"); err != nil || got != identity {
+			t.Errorf("got %q from %q, with error %v", got, all, err)
+		}
+		if got, err := property(all[:len(all)-1], "Identity"); err == nil {
+			t.Errorf("got %q from a command that was cut short", got)
 		}
 	})
 }
