@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -24,7 +26,7 @@ type Lab struct {
 	Log  io.Writer
 }
 
-// Run serves JupyterLab on localhost until ctx ends.
+// Run serves JupyterLab until ctx ends, on localhost unless Args say otherwise.
 func (l Lab) Run(ctx context.Context) error {
 	if err := cell.Supported(); err != nil {
 		return err
@@ -33,11 +35,7 @@ func (l Lab) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	args := []string{"--ServerApp.ip=localhost"}
-	if os.Geteuid() == 0 {
-		args = append(args, "--allow-root")
-	}
-	cmd := command(ctx, l.Log, program, append(args, l.Args...)...)
+	cmd := command(ctx, l.Log, program, l.arguments()...)
 	cmd.Dir = l.Dir
 	if l.GoNB {
 		err = requireGoNB(ctx, filepath.Join(filepath.Dir(program), "jupyter-kernelspec"))
@@ -59,6 +57,26 @@ func (l Lab) Run(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// The ways to spell the settings that we make. JupyterLab still takes the
+// server's settings under the names of the two classes that once had them.
+var (
+	setsIP        = regexp.MustCompile(`^(--|--?(Server|Notebook|Lab)App\.)ip(=|$)`)
+	setsAllowRoot = regexp.MustCompile(`^--?(Server|Notebook|Lab)App\.allow_root(=|$)`)
+)
+
+// arguments adds our settings to the user's. It leaves out those that the user
+// makes, since Jupyter refuses a second value or silently picks one.
+func (l Lab) arguments() []string {
+	var ours []string
+	if !slices.ContainsFunc(l.Args, setsIP.MatchString) {
+		ours = append(ours, "--ServerApp.ip=localhost")
+	}
+	if os.Geteuid() == 0 && !slices.ContainsFunc(l.Args, setsAllowRoot.MatchString) {
+		ours = append(ours, "--allow-root")
+	}
+	return append(ours, l.Args...)
 }
 
 func standInForGoNB(dataDir string) error {
