@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -45,7 +46,12 @@ func (m *Machine) prepareArtist() {
 	go func() {
 		defer close(a.gone)
 		cmd := exec.CommandContext(ctx, program)
-		_, a.err = build.output(ctx)
+		// macOS remembers a file's signature, and kills a program that was copied over
+		// one that has run. Go's linker removes a cell's old program in the same way.
+		a.err = os.RemoveAll(program)
+		if a.err == nil {
+			_, a.err = build.output(ctx)
+		}
 		if a.err == nil {
 			a.err = a.start(cmd)
 		}

@@ -7,16 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/go-pavlov/pavlov/kernelext/cell/machine"
-	"github.com/go-pavlov/pavlov/kernelext/internal/pipe"
 )
 
 // Supported returns an error on a system where cells cannot run.
@@ -80,40 +77,4 @@ func (p process) run(ctx context.Context, out machine.Sink) error {
 		err = machine.ExitError(exit.Error())
 	}
 	return cmp.Or(context.Cause(ctx), err)
-}
-
-// servePipes gives cmd its display pipes and answers them until finish is called.
-func (p process) servePipes(ctx context.Context, cmd *exec.Cmd, output *output, stop func(error)) (finish func(), err error) {
-	dir, err := os.MkdirTemp(p.pipeDir, "pipes")
-	if err != nil {
-		return nil, err
-	}
-	from, to := filepath.Join(dir, "to-kernel"), filepath.Join(dir, "from-kernel")
-	cmd.Env = append(cmd.Env, pipe.ToKernelVariable+"="+from, pipe.FromKernelVariable+"="+to)
-	if err := errors.Join(unix.Mkfifo(from, 0o600), unix.Mkfifo(to, 0o600)); err != nil {
-		return nil, err
-	}
-	// Opening a FIFO for reading and writing never blocks. Holding one open like
-	// that keeps the reader from seeing the end of the file until finish.
-	hold, err := os.OpenFile(from, os.O_RDWR, 0)
-	if err != nil {
-		return nil, err
-	}
-	reader, readErr := os.Open(from)
-	writer, writeErr := os.OpenFile(to, os.O_RDWR, 0)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		draw := func(request []byte) ([]byte, error) { return p.draw(ctx, request) }
-		if err := cmp.Or(readErr, writeErr, machine.Serve(reader, writer, output.display, draw)); err != nil {
-			stop(err)
-		}
-	}()
-	return func() {
-		_ = hold.Close()
-		// In case a process outside the group has the pipes open.
-		_, _ = reader.SetDeadline(time.Now().Add(grace)), writer.SetDeadline(time.Now().Add(grace))
-		<-done
-		_, _, _ = reader.Close(), writer.Close(), os.RemoveAll(dir)
-	}, nil
 }
