@@ -20,8 +20,9 @@ type declaration struct {
 
 	cell, firstLine, lastLine int
 
-	awaits []string // names that it uses and that have been withdrawn
-	idle   bool     // the program in hand cannot reach it
+	awaits  []string // names that it uses and that have been withdrawn
+	deleted bool     // its cell has lost it, or has itself been deleted
+	idle    bool     // the program in hand cannot reach it
 }
 
 // A name is what a declaration is remembered by. A method's is "Type.Method".

@@ -74,7 +74,7 @@ func (x *execution) build(ctx context.Context, m memory) (program, error) {
 	var unusedImports declarations
 	for {
 		usable, _ := m.usable(x.added)
-		usable = slices.DeleteFunc(usable, unusedImports.has)
+		usable = slices.DeleteFunc(usable, unusedImports.has).withoutDeleted(x.own())
 		compiled := usable
 		if !x.test { // tests are called by the go command's own main
 			compiled = usable.markIdle(x.own())

@@ -20,6 +20,7 @@ func (k *kernel) execute(ctx context.Context, r *request) (waiting []*request) {
 	out.publish("execute_input", object{"code": r.content.Code, "execution_count": k.count})
 	engine, err := k.engine()
 	if err == nil {
+		k.edits.report(engine, r, k.count, out)
 		err = engine.Execute(ctx, k.count, r.content.Code, out)
 	}
 	out.flush(true)

@@ -28,6 +28,7 @@ type kernel struct {
 	queue    chan *request // from the shell socket
 	count    int           // of executions
 	displays map[string]bool
+	edits    edits
 	shutdown context.CancelFunc
 	complain sync.Once
 
@@ -67,7 +68,7 @@ func Serve(ctx context.Context, connectionFile string, interrupts <-chan os.Sign
 
 func newKernel(engine func() (*cell.Engine, error)) *kernel {
 	k := &kernel{engine: sync.OnceValues(engine), queue: make(chan *request, maxQueued), displays: map[string]bool{}, interrupt: func(error) {}}
-	k.session = rand.Text()
+	k.session, k.edits.numbers = rand.Text(), map[string][]int{}
 	return k
 }
 

@@ -37,6 +37,10 @@ type request struct {
 		Cursor       int  `json:"cursor_pos"`
 		Restart      bool
 	}
+	metadata struct {
+		CellID       string
+		DeletedCells []string
+	}
 }
 
 // A wire signs, checks and frames messages.
@@ -77,6 +81,7 @@ func (w *wire) decode(frames [][]byte) (*request, error) {
 	r := &request{route: frames[:i], header: parts[0]}
 	r.content.StoreHistory, r.content.StopOnError = true, true
 	err := errors.Join(json.Unmarshal(parts[0], &header), json.Unmarshal(parts[3], &r.content))
+	_ = json.Unmarshal(parts[2], &r.metadata) // the protocol leaves its form to each front end
 	r.kind = header.Kind
 	return r, err
 }
