@@ -62,10 +62,11 @@ func (b tab) slide() {
 func (b tab) press(key string) { MustDo(chromedp.Do(b.ctx, chromedp.KeyEvent(key))) }
 
 // startLab runs "pavlov lab" in a workspace and returns its address, token included.
-func startLab(t *testing.T, dir string) string {
+func startLab(t *testing.T, dir string, args ...string) string {
 	need(t, "jupyter-lab")
 	cmd := exec.Command(pavlov, "lab", "--", "--no-browser", "--expose-app-in-browser", "--ServerApp.port=0",
 		"--LabApp.news_url=None", "--LabApp.extension_manager=readonly", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+	cmd.Args = append(cmd.Args, args...)
 	temp := t.TempDir()
 	cmd.Dir = dir
 	// With a shared record of its layout, JupyterLab would reopen another test's notebooks.
@@ -78,7 +79,7 @@ func startLab(t *testing.T, dir string) string {
 			t.Errorf("lab ended with %v, and left %v", err, Must(os.ReadDir(temp)))
 		}
 	})
-	for address := regexp.MustCompile(`http://localhost:\d+/lab\?token=\w+`); log.Scan(); {
+	for address := regexp.MustCompile(`http://[\w.]+:\d+/lab\?token=\w+`); log.Scan(); {
 		if url := address.FindString(log.Text()); url != "" {
 			go func() {
 				for log.Scan() { // keep the pipe from filling

@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -25,5 +26,18 @@ func TestEveryNotebookGivesItsCommittedOutputsOnTheKernel(t *testing.T) {
 		if changed := notebook.ChangedOutputs(Must(notebook.Read(path)), Must(notebook.Read(filepath.Join(out, filepath.Base(path))))); len(changed) > 0 {
 			t.Errorf("%s: cells %v differ", path, changed)
 		}
+	}
+}
+
+// macOS kills a program whose file has been rewritten since it first ran.
+func TestInstallingAgainMakesANewFile(t *testing.T) {
+	t.Parallel()
+	prefix := t.TempDir()
+	program, first := filepath.Join(prefix, "share", "jupyter", "kernels", "pavlov", "pavlov"), filepath.Join(prefix, "first")
+	run(t, "", pavlov, "kernel", "install", "--prefix", prefix)
+	MustDo(os.Link(program, first))
+	run(t, "", program, "kernel", "install", "--prefix", prefix)
+	if os.SameFile(Must(os.Stat(program)), Must(os.Stat(first))) {
+		t.Error("the program was rewritten in place")
 	}
 }

@@ -14,7 +14,9 @@ from pathlib import Path
 from queue import Empty
 from typing import ClassVar
 
+import nbformat
 import psutil
+import zmq
 from jupyter_client.manager import KernelManager
 from jupyter_client.session import Session
 
@@ -72,6 +74,7 @@ class Protocol(Kernel):
     def test_info(self):
         info = self.client.kernel_info(reply=True)["content"]
         self.assertEqual((info["protocol_version"], info["language_info"]["name"]), ("5.3", "go"))
+        self.assertRegex(info["language_info"]["version"], r"^\d+\.\d+")
         self.assertTrue(self.client.hb_channel.is_beating())
         listening = [c.laddr.ip for c in self.process().net_connections() if c.status == "LISTEN"]
         self.assertEqual(listening, ["127.0.0.1"] * 5)
@@ -81,6 +84,19 @@ class Protocol(Kernel):
         kinds = "status execute_input stream display_data update_display_data display_data stream status"
         self.assertEqual([kind for kind, _ in seen], kinds.split())
         self.assertEqual(set(seen[5][1]["data"]), {"image/png", "image/svg+xml", "text/plain"})
+
+    def test_outputs_can_be_saved_as_they_come(self):
+        """A front end stores the whole content of each output, but for what is transient."""
+        empty = 'f, _ := os.OpenFile(os.Getenv("GONB_PIPE"), os.O_WRONLY, 0)\ngob.NewEncoder(f).Encode(struct{ DisplayID string }{})'
+        outputs = []
+        for code in 'fmt.Print(1)\nCheck("A", Above("x", 1, 2))', 'Show(figure.Plot("x", "y"), Table{{"1"}})', "nosuch()", empty:
+            for kind, content in self.run_cell("%%\n" + code)[1]:
+                if kind not in ("status", "execute_input"):
+                    outputs.append({"output_type": kind, **{key: value for key, value in content.items() if key != "transient"}})
+        self.assertEqual({output["output_type"] for output in outputs}, {"stream", "display_data", "error"})
+        for output in outputs:
+            with self.subTest(str(output)[:100]):
+                nbformat.validate(output, ref="output", version=4, version_minor=5)
 
     def test_silent(self):
         reply, seen = self.run_cell("%%\nfmt.Print(1)", silent=True)
@@ -101,7 +117,8 @@ class Protocol(Kernel):
     def test_is_complete(self):
         for code, status in ("func f() {", "incomplete"), ("%%\nf(1)", "complete"), ("var )", "invalid"), ("var s = `", "incomplete"):
             self.client.is_complete(code)
-            self.assertEqual(self.client.get_shell_msg(timeout=10)["content"]["status"], status, code)
+            reply = self.client.get_shell_msg(timeout=10)["content"]
+            self.assertEqual((reply["status"], "indent" in reply), (status, status == "incomplete"), code)
 
     def test_completion_counts_characters(self):
         code = '%%\nfmt.Println("🔔", strings.ToUp'
@@ -193,6 +210,102 @@ class Slips(Kernel):
         for code, want in ("%%\ncondit", "conditioning"), ("%%\nShow(chart.Wei", "Weights"), ("%%\nMustD", "MustDo"):
             self.assertEqual(self.client.complete(code, reply=True, timeout=60)["content"]["matches"], [want])
         self.assertIn("Bayesian", self.client.inspect("%%\nmodel.Kalman", reply=True, timeout=60)["content"]["data"]["text/plain"])
+
+
+class Reconnection(Kernel):
+    """Sockets that share an identity, as jupyter_server makes for a tab that comes back."""
+
+    WAIT = '!echo going; until [ -e "$TMPDIR/go" ]; do sleep 0.05; done'
+
+    def connect(self, channel="shell", identity=b"tab"):
+        peer = getattr(self.manager, "connect_" + channel)(identity=identity)
+        self.addCleanup(peer.close)
+        return peer
+
+    def ask(self, peer, kind, **content):
+        return self.client.session.send(peer, kind + "_request", content)["header"]["msg_id"]
+
+    def answered(self, peer):
+        """Returns the id of the request that the next reply answers."""
+        self.assertTrue(peer.poll(20_000), "no reply came")
+        return self.client.session.clone().recv(peer)[1]["parent_header"]["msg_id"]
+
+    def await_output(self, request, key, value):
+        while True:
+            message = self.client.get_iopub_msg(timeout=20)
+            if message["parent_header"]["msg_id"] == request and value in message["content"].get(key, ""):
+                return
+
+    def start_cell(self, peer):
+        request = self.ask(peer, "execute", code=self.WAIT)
+        self.await_output(request, "text", "going")
+        return request
+
+    def finish_cell(self, request):
+        Path(self.temp, "go").touch()
+        self.await_output(request, "execution_state", "idle")
+
+    def leave(self, peer):
+        """Closes a socket, and waits until the kernel has closed its end."""
+        before = {c.raddr for c in self.process().net_connections()}
+        peer.close()
+        while before <= {c.raddr for c in self.process().net_connections()}:
+            time.sleep(0.01)
+
+    def test_a_reply_that_falls_due_while_the_client_is_away(self):
+        old = self.connect()
+        requests = [self.start_cell(old), self.ask(old, "history")]
+        self.leave(old)
+        self.finish_cell(requests[0])
+        self.await_output(requests[1], "execution_state", "idle")
+        new = self.connect()
+        requests.append(self.ask(new, "kernel_info"))
+        self.assertEqual([self.answered(new) for _ in requests], requests)
+        self.await_output(requests[0], "text", "output may be incomplete")
+        self.await_output(requests[0], "execution_state", "idle")
+
+    def test_a_client_that_is_back_before_its_old_connection_has_closed(self):
+        old, new = self.connect(), self.connect()
+        request = self.start_cell(old)
+        self.ask(new, "interrupt")
+        self.assertIn(request, [self.answered(new), self.answered(new)])
+        self.assertEqual(self.answered(old), request)
+
+    def test_a_reply_goes_only_to_a_client_that_has_signed_under_the_same_identity(self):
+        old, unsigned, other, control = self.connect(), self.connect(), self.connect(identity=b"console"), self.connect("control")
+        request = self.start_cell(old)
+        Session(key=b"wrong").send(unsigned, "kernel_info_request", {})
+        self.leave(old)
+        self.finish_cell(request)
+        for peer in other, control:
+            self.assertEqual(self.ask(peer, "kernel_info"), self.answered(peer))
+        new = self.connect()
+        self.ask(new, "kernel_info")
+        self.assertEqual(self.answered(new), request)
+        self.assertFalse(unsigned.poll(500))
+
+
+class Encryption(unittest.TestCase):
+    def test_a_connection_file_with_keys_is_refused(self):
+        manager = KernelManager(kernel_name="pavlov")
+        manager.curve_publickey, manager.curve_secretkey = zmq.curve_keypair()
+        manager.write_connection_file()
+        self.addCleanup(manager.cleanup_connection_file)
+        ended = subprocess.run(manager.format_kernel_cmd(), capture_output=True, text=True, timeout=20, check=False)
+        self.assertNotEqual(ended.returncode, 0)
+        self.assertIn("CurveZMQ", ended.stderr)
+
+    def test_the_policies(self):
+        with self.assertRaisesRegex(RuntimeError, "supported_encryption"):
+            KernelManager(kernel_name="pavlov", transport_encryption="required").start_kernel()
+        manager = KernelManager(kernel_name="pavlov", transport_encryption="auto")
+        manager.start_kernel()
+        self.addCleanup(manager.shutdown_kernel)
+        client = manager.client()
+        client.start_channels()
+        self.addCleanup(client.stop_channels)
+        client.wait_for_ready(30)
+        self.assertIsNone(manager.curve_secretkey)
 
 
 class SharedServer(Kernel):

@@ -3,6 +3,7 @@
 package cell_test
 
 import (
+	"fmt"
 	"testing"
 
 	. "github.com/go-pavlov/pavlov/internal/expect"
@@ -13,10 +14,12 @@ func TestEveryProgramIsANewFile(t *testing.T) {
 	s := newSession(t)
 	const draw = "%%\nShow(figure.Plot(\"x\", \"y\"))"
 	MustDo(s.try(draw))
-	for _, rebuild := range []string{"%reset go.mod\n", "%reset go.mod\n%goflags -gcflags=-N\n"} { // by the linker, and by the go command
-		s.want("!*cd .. && ln -f artist old-artist && ln -f program old-program", "")
-		MustDo(s.try(rebuild + draw))
-		s.want("!*cd .. && for f in artist program; do if [ $f -ef old-$f ]; then echo $f was rewritten; fi; done", "")
+	for _, c := range []struct{ file, cause string }{
+		{"artist", "%reset go.mod"}, {"program", ""}, {"program", "%goflags -gcflags=-N"}, // the last is built by the go command
+	} {
+		s.want(fmt.Sprintf("!*ln -f ../%s ../old", c.file), "")
+		MustDo(s.try(c.cause + "\n" + draw))
+		s.want(fmt.Sprintf("!*if [ ../%s -ef ../old ]; then echo the same file; fi", c.file), "")
 	}
 }
 
