@@ -6,8 +6,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -15,7 +13,6 @@ import (
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/fit"
 	"github.com/go-pavlov/pavlov/conditioning/model"
-	"github.com/go-pavlov/pavlov/internal/spelling"
 )
 
 type fitFlags struct {
@@ -36,7 +33,7 @@ func fitCommand() *cobra.Command {
 		Example: `  pavlov fit --model all --data trials.csv --subject ID --cues A,B --outcome US --response rating
   pavlov fit --model sutton --data trials.csv --subject ID --cues A,B --outcome US --response rating \
       --hierarchical --group diagnosis --regressors errors.csv --plot fit.pdf`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags("--data before each file"),
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
@@ -94,11 +91,16 @@ func (f *fitFlags) run(cmd *cobra.Command, _ []string) error {
 func (f *fitFlags) wantsAll() bool { return slices.Equal(f.models, []string{"all"}) }
 
 func (f *fitFlags) chooseModels() (conditioning.Models, error) {
-	switch {
+	var err error
+	switch f.models, err = modelNames(f.models); {
+	case err != nil:
+		return nil, err
 	case len(f.models) == 0:
 		return nil, errors.New("give --model, --data, --subject, --cues, --outcome and --response")
 	case f.wantsAll():
 		return model.Defaults()
+	case slices.Contains(f.models, "all"):
+		return nil, errors.New("--model all stands alone: give it, or list the models")
 	}
 	return model.Defaults(f.models...)
 }
@@ -127,17 +129,17 @@ func (f *fitFlags) check(cmd *cobra.Command, models int) error {
 	switch {
 	case f.hierarchical && f.perSubject:
 		return errors.New("choose --hierarchical or --per-subject: a hierarchical fit gives each subject's estimates too")
+	case f.hierarchical && f.quick:
+		return errors.New("--quick shortens a search, and --hierarchical does not search: give fewer --draws for a first look")
 	case f.hierarchical && models > 1:
 		return errors.New("--hierarchical takes one model; --per-subject compares several over a group")
 	case len(f.differ) > 0 && f.data.Group == "":
 		return errors.New("--differ needs --group, the column that holds each subject's group")
 	}
-	for _, name := range []string{"differ", "draws"} {
-		if cmd.Flags().Changed(name) && !f.hierarchical {
-			return fmt.Errorf("--%s needs --hierarchical", name)
-		}
+	if err := needs(cmd, "--hierarchical", f.hierarchical, "differ", "draws", "seed"); err != nil {
+		return err
 	}
-	return f.save.check(f.data.file, models)
+	return f.save.check(f.data.files, models)
 }
 
 func (f *fitFlags) fit(data conditioning.Data, models conditioning.Models, leftOut map[string]error, options []fit.Option) (fitResult, error) {
@@ -180,36 +182,40 @@ func (f *fitFlags) options(cmd *cobra.Command) ([]fit.Option, error) {
 	if f.unscaled {
 		options = append(options, fit.Unscaled())
 	}
-	for _, text := range f.free {
-		option, err := parseFree(text)
-		if err != nil {
-			return nil, err
-		}
-		options = append(options, option)
-	}
-	for _, setting := range f.settings {
-		name, value, err := parseSetting(setting)
-		if err != nil {
-			return nil, err
-		}
-		options = append(options, fit.Fix(name, value))
-	}
-	return options, nil
+	parameters, err := f.parameterOptions()
+	return append(options, parameters...), err
 }
 
-// parseFree reads a parameter's name, and its bounds if it has any: alpha or alpha=0:2.
-func parseFree(text string) (fit.Option, error) {
-	i := strings.LastIndex(text, "=")
-	if i < 0 {
-		return fit.Free(strings.TrimSpace(text)), nil
+// parameterOptions reads --set and --free.
+func (f *fitFlags) parameterOptions() (options []fit.Option, err error) {
+	fixed, fixedErr := parseSettings("--set", f.settings)
+	free, freeErr := parseSettings("--free", f.free)
+	if err := errors.Join(fixedErr, freeErr); err != nil {
+		return nil, err
 	}
-	from, to, _ := strings.Cut(text[i+1:], ":")
-	low, lowErr := strconv.ParseFloat(spelling.Name(from), 64)
-	high, highErr := strconv.ParseFloat(spelling.Name(to), 64)
-	if lowErr != nil || highErr != nil {
-		return nil, fmt.Errorf("--free %s: expected a name and two bounds, as in alpha=0:2; to hold it at one value, use --set", text)
+	for _, s := range slices.Concat(fixed, free) {
+		if s.model != "" {
+			return nil, fmt.Errorf("%s: in a fit this is for every model, so leave out the model's name", s.typed)
+		}
 	}
-	return fit.Between(strings.TrimSpace(text[:i]), low, high), nil
+	for _, s := range fixed {
+		value, err := s.number()
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, fit.Fix(s.parameter, value))
+	}
+	for _, s := range free {
+		switch low, high, bounded := s.bounds(); {
+		case bounded:
+			options = append(options, fit.Between(s.parameter, low, high))
+		case s.hasValue:
+			return nil, fmt.Errorf("%s: expected a name and two bounds, as in alpha=0:2; to hold it at one value, use --set", s.typed)
+		default:
+			options = append(options, fit.Free(s.parameter))
+		}
+	}
+	return options, nil
 }
 
 // counter returns a function that starts a running count on a terminal. The last step erases it.

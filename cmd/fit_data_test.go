@@ -2,6 +2,8 @@ package cmd_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -10,10 +12,13 @@ import (
 
 // fitSaved fits one of the files that package dataset is tested on.
 func fitSaved(t *testing.T, options string) (alpha, nll float64) {
-	const fit = "fit --json --model rescorla-wagner --outcome US --response rating --data ../conditioning/dataset/testdata/saved/"
+	const fit = "fit --json --model rescorla-wagner --outcome US --data ../conditioning/dataset/testdata/saved/"
 	var got struct {
 		NLL        float64
 		Parameters map[string]float64
+	}
+	if !strings.Contains(options, "--response") {
+		options += " --response rating"
 	}
 	out, err := pavlov(strings.Fields(fit + options)...)
 	if err != nil {
@@ -51,5 +56,41 @@ func TestFitAddsAContextAndConfiguralCues(t *testing.T) {
 		}
 		_, nll := fitSaved(t, file+c.option+c.silenced)
 		Near(t, c.option+c.silenced, 1e-3, []float64{nll}, 218.709)
+	}
+}
+
+func TestFitUsesAllThatItIsGiven(t *testing.T) {
+	t.Chdir("../conditioning/dataset/testdata/faults")
+	const usual = " --cues cue --outcome US --response rating"
+	for _, c := range []struct {
+		flags    string
+		subjects int
+		alpha    float64 // that made the data, or that the clean file gives; NaN if there is neither
+	}{
+		{"probes.csv --probe phase=test1 --probe phase=test2" + usual, 8, 0.297},
+		{"site1.csv --data site2.csv --probe phase=test1 --probe phase=test2" + usual, 8, 0.297},
+		{"slots.csv --cues left,right --cue-names whole --outcome US --response rating", 8, 0.15},
+		{"longid.csv" + usual, 12, 0.3035},
+		{"longid.csv --where ID!=20240315103000003" + usual, 11, math.NaN()},
+		{"dotid.csv --where ID!=1.1" + usual, 11, math.NaN()},
+	} {
+		var got struct {
+			Data       struct{ Subjects int }
+			Parameters map[string]float64
+		}
+		MustDo(json.Unmarshal([]byte(Must(with(nil, "fit --json --model rescorla-wagner --subject ID --data "+c.flags))), &got))
+		if got.Data.Subjects != c.subjects || math.Abs(got.Parameters["alpha"]-c.alpha) > 0.003 {
+			t.Errorf("%s: %+v", c.flags, got)
+		}
+	}
+	for flags, says := range map[string]string{
+		"slots.csv --cues left,right --outcome US --response rating": "the number of a stimulus",
+		"blank.csv --cues cue --outcome shock --response scr":        "write 0 in such cells",
+		"probes.csv --probe phase=test1 --probe phase=test3" + usual: `--probe phase=test3: no row has "test3"`,
+		"rounded-ids.csv" + usual:                                    "rounded",
+		"gap.csv" + usual:                                            "12 of the subjects have gaps",
+	} {
+		out, err := with(nil, "fit --model rescorla-wagner --subject ID --data "+flags)
+		Contains(t, fmt.Sprint(out, err), says)
 	}
 }

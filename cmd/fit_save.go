@@ -3,12 +3,7 @@ package cmd
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,33 +26,11 @@ func (f *saveFlags) declare(cmd *cobra.Command) {
 }
 
 // check refuses, before the fit, what could not be saved after it or would overwrite the data.
-func (f *saveFlags) check(dataFile string, models int) error {
+func (f *saveFlags) check(dataFiles []string, models int) error {
 	if models > 1 && (f.regressors != "" || f.plot != "") {
 		return errors.New("--regressors and --plot take one model; rank the models first, and then name the best")
 	}
-	if f.plot != "" && !slices.Contains([]string{".svg", ".pdf", ".png"}, strings.ToLower(filepath.Ext(f.plot))) {
-		return fmt.Errorf("--plot %s: the name must end in .svg, .pdf or .png", f.plot)
-	}
-	taken := []string{dataFile}
-	for _, path := range []string{f.estimates, f.regressors, f.plot} {
-		if path == "" {
-			continue
-		}
-		if slices.ContainsFunc(taken, func(other string) bool { return sameFile(path, other) }) {
-			return fmt.Errorf("cannot write %s: the data and each result need a file of their own", path)
-		}
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
-		}
-		taken = append(taken, path)
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	return checkOutputs(dataFiles, csvOutput("--estimates", f.estimates), csvOutput("--regressors", f.regressors), plotOutput(f.plot))
 }
 
 func (f *saveFlags) write(result fitResult) error {

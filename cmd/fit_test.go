@@ -81,6 +81,16 @@ func TestFitRefusesBeforeItWorks(t *testing.T) {
 		"--draws 50":                        "needs --hierarchical",
 		"--plot fit.jpg":                    "must end in",
 		"--model kalman --regressors r.csv": "take one model",
+		"--seed 2":                          "needs --hierarchical",
+		"--hierarchical --quick":            "does not search",
+		"--model all":                       "stands alone",
+		"--model Sutton":                    "twice",
+		"--set alpha=0.1 --set alpha=0.2":   "the same parameter",
+		"--free theta=0:1 --free theta=0:2": "the same parameter",
+		"--set sutton:alpha=0.1":            "leave out the model's name",
+		"--estimates e.xlsx":                "must end in .csv",
+		"--regressors r.tsv":                "must end in .csv",
+		"second.csv":                        "--data before each file",
 		"--estimates no/such/e.csv":         "cannot write",
 	} {
 		_, err := with(args, "--model sutton "+flags)
@@ -88,4 +98,23 @@ func TestFitRefusesBeforeItWorks(t *testing.T) {
 	}
 	_, err := with(args, "--model sutton --regressors", args[len(args)-1])
 	Refused(t, err, "a file of their own")
+}
+
+func TestTwoResultsCannotShareAFile(t *testing.T) {
+	args, dir := ratings(t), t.TempDir()
+	t.Chdir(dir)
+	MustDo(os.Symlink(dir, "here"))
+	for _, other := range []string{filepath.Join(dir, "o.csv"), "here/o.csv", "O.csv"} {
+		_, err := with(args, "--model sutton --estimates o.csv --regressors", other)
+		Refused(t, err, "a file of their own")
+	}
+}
+
+func TestAReadOnlyResultIsRefusedBeforeTheFit(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "final.csv")
+	MustDo(os.WriteFile(file, []byte("mine"), 0o444))
+	out, err := with(ratings(t), "--model sutton --estimates", file)
+	if Refused(t, err, "read-only"); out != "" || string(Must(os.ReadFile(file))) != "mine" {
+		t.Error("the fit was made, or the file replaced")
+	}
 }

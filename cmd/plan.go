@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +14,6 @@ import (
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/model"
 	"github.com/go-pavlov/pavlov/conditioning/plan"
-	"github.com/go-pavlov/pavlov/internal/spelling"
 )
 
 type planFlags struct {
@@ -36,12 +33,7 @@ func planCommand() *cobra.Command {
 		Short: "Find the experiment that best tells models apart, or measures a parameter",
 		Example: `  pavlov plan --model rescorla-wagner,kalman --cues A,B --trials 120 --design "60 AB+ | 60 A+"
   pavlov plan --model sutton --parameter theta --cues tone,light --trials 80 --sigma 0.1`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf(`%q belongs to no flag: write lists with commas and no spaces, as in --cues A,B, and a design in quotes, as in --design "10 A+ | 10 A-"`, args[0])
-			}
-			return nil
-		},
+		Args: onlyFlags(`a design in quotes, as in --design "10 A+ | 10 A-"`),
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
@@ -97,7 +89,7 @@ func (f *planFlags) run(cmd *cobra.Command, _ []string) error {
 		return errors.New("--phases must be at least 1")
 	}
 	var err error
-	if f.question.Theories, err = f.theories(); err != nil {
+	if f.question.Theories, err = f.theories(cmd.Flags().Changed("sigma")); err != nil {
 		return err
 	}
 	result, err := f.question.Plan(f.space, options...)
@@ -124,100 +116,71 @@ func (f *planFlags) ownDesign() (conditioning.Design, error) {
 }
 
 // theories returns the models, with the --set and --prior flags applied.
-func (f *planFlags) theories() (plan.Theories, error) {
+func (f *planFlags) theories(sigmaGiven bool) (plan.Theories, error) {
+	names, err := modelNames(f.models)
+	if err != nil {
+		return nil, err
+	}
+	models, err := model.Defaults(names...)
+	if err != nil {
+		return nil, err
+	}
+	known, knownErr := parseSettings("--set", f.settings)
+	priors, priorErr := parseSettings("--prior", f.priors)
+	if err := errors.Join(knownErr, priorErr); err != nil {
+		return nil, err
+	}
 	theories := plan.Theories{}
-	for _, name := range f.models {
-		name = modelName(name)
-		m, err := model.Named(name)
-		if err != nil {
-			return nil, err
-		}
-		if _, twice := theories[name]; twice {
-			return nil, fmt.Errorf("--model lists %s twice", name)
-		}
+	for name, m := range models {
 		theories[name] = plan.Theory{Model: m, Prior: plan.Prior{}}
 	}
-	for _, setting := range f.settings {
-		if err := applyKnown(theories, setting); err != nil {
+	for _, s := range known {
+		if err := applyKnown(theories, models, s); err != nil {
 			return nil, err
 		}
 	}
-	for _, prior := range f.priors {
-		if err := applyPrior(theories, prior); err != nil {
-			return nil, fmt.Errorf("--prior %s: %w", prior, err)
+	for _, s := range priors {
+		if sigmaGiven && s.parameter == "sigma" && s.model == "" {
+			return nil, fmt.Errorf("--sigma and %s are about the same parameter: give one of them", s.typed)
+		}
+		if err := applyPrior(theories, models, s); err != nil {
+			return nil, err
 		}
 	}
 	return theories, nil
 }
 
-func modelName(typed string) string { return strings.ToLower(spelling.Name(typed)) }
-
-func applyKnown(theories plan.Theories, setting string) error {
-	target, value, err := parseSetting(setting)
+func applyKnown(theories plan.Theories, models conditioning.Models, s setting) error {
+	if s.parameter == "sigma" {
+		return fmt.Errorf("%s: the responses' noise is given with --sigma", s.typed)
+	}
+	names, err := s.addressees(models)
 	if err != nil {
 		return err
 	}
-	if target == "sigma" {
-		return fmt.Errorf("--set %s: the responses' noise is given with --sigma", setting)
-	}
-	names, parameter, err := addressees(theories, target)
-	for i := 0; i < len(names) && err == nil; i++ {
-		t := theories[names[i]]
-		t.Known = append(t.Known, parameter)
-		t.Model, err = conditioning.Set(t.Model, parameter, value)
-		theories[names[i]] = t
-	}
-	if err != nil {
-		return fmt.Errorf("--set %s: %w", setting, err)
+	for _, name := range names {
+		t := theories[name]
+		t.Known = append(t.Known, s.parameter)
+		if t.Model, err = s.apply(t.Model); err != nil {
+			return err
+		}
+		theories[name] = t
 	}
 	return nil
 }
 
 // applyPrior reads alpha=0.1:0.5, or alpha=0.3 for a value that all subjects share and the fits estimate.
-func applyPrior(theories plan.Theories, text string) error {
-	target, values, _ := strings.Cut(text, "=")
-	from, to, isRange := strings.Cut(values, ":")
-	if !isRange {
-		to = from
+func applyPrior(theories plan.Theories, models conditioning.Models, s setting) error {
+	if !strings.Contains(s.value, ":") {
+		s.value += ":" + s.value
 	}
-	low, lowErr := strconv.ParseFloat(spelling.Name(from), 64)
-	high, highErr := strconv.ParseFloat(spelling.Name(to), 64)
-	if lowErr != nil || highErr != nil {
-		return errors.New("expected a name and two bounds, as in alpha=0.1:0.5")
+	low, high, ok := s.bounds()
+	if !ok {
+		return fmt.Errorf("%s: expected a name and two bounds, as in alpha=0.1:0.5", s.typed)
 	}
-	names, parameter, err := addressees(theories, target)
+	names, err := s.addressees(models, "sigma")
 	for _, name := range names {
-		theories[name].Prior[parameter] = plan.Between(low, high)
+		theories[name].Prior[s.parameter] = plan.Between(low, high)
 	}
 	return err
-}
-
-// addressees reads a target such as sutton:theta, or theta for every model that has it.
-func addressees(theories plan.Theories, target string) (names []string, parameter string, err error) {
-	candidates := slices.Sorted(maps.Keys(theories))
-	parameter = spelling.Name(target)
-	if name, rest, ok := strings.Cut(target, ":"); ok {
-		i, err := spelling.Find(candidates, modelName(name), "model in this plan called")
-		if err != nil {
-			return nil, "", err
-		}
-		candidates, parameter = candidates[i:i+1], spelling.Name(rest)
-	}
-	base, _, _ := strings.Cut(parameter, ".")
-	choices := []string{"sigma"}
-	for _, name := range candidates {
-		params, err := conditioning.Parameters(theories[name].Model)
-		if err != nil {
-			return nil, "", err
-		}
-		for _, p := range params {
-			choices = append(choices, p.Name)
-		}
-		if parameter == "sigma" || slices.ContainsFunc(params, func(p conditioning.Parameter) bool { return p.Name == base }) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(choices)
-	_, err = spelling.Find(slices.Compact(choices), base, "parameter")
-	return names, parameter, err
 }

@@ -22,6 +22,7 @@ func New(source fs.FS) *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.AddCommand(runCommand(), labCommand(source), initCommand(source), liteCommand(source), kernelCommand(), versionCommand(source), simulateCommand(), fitCommand(), planCommand(), modelsCommand())
+	refuseRepeats(root)
 	return root
 }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/csv"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -22,22 +23,33 @@ import (
 // The final state is at trial N+1 of the last phase. What does not exist, such
 // as the outcome of a probe, has no row. A name that a spreadsheet would take
 // for a formula gets an apostrophe in front.
-func (r *Result) WriteCSV(w io.Writer) error {
-	if err := r.Err(); err != nil {
-		return err
-	}
-	table := &csvTable{
-		out:         bufio.NewWriterSize(w, 1<<16),
-		hasMatrix:   slices.ContainsFunc(r.sim.columns, func(c column) bool { return c.Cues == 2 }),
-		hasSteps:    slices.ContainsFunc(r.sim.columns, func(c column) bool { return c.Steps }),
-		hasOutcomes: len(r.sim.design.outcomes) > 1,
+func (r *Result) WriteCSV(w io.Writer) error { return Results{"": r}.WriteCSV(w) }
+
+// Results are what several [Models] did, by name.
+type Results map[string]*Result
+
+// WriteCSV writes all the results in one table, as [Result.WriteCSV] does. If
+// there are several, a last column names the model.
+func (all Results) WriteCSV(w io.Writer) error {
+	table := &csvTable{out: bufio.NewWriterSize(w, 1<<16), hasModels: len(all) > 1}
+	for _, r := range all {
+		if err := r.Err(); err != nil {
+			return err
+		}
+		table.hasOutcomes = table.hasOutcomes || len(r.sim.design.outcomes) > 1
+		for _, c := range r.sim.columns {
+			table.hasMatrix = table.hasMatrix || c.Cues == 2
+			table.hasSteps = table.hasSteps || c.Steps
+		}
 	}
 	if _, err := table.out.WriteString(table.header()); err != nil {
 		return err
 	}
-	for _, rec := range r.records {
-		if err := table.write(rec); err != nil {
-			return err
+	for _, model := range slices.Sorted(maps.Keys(all)) {
+		for _, rec := range all[model].records {
+			if err := table.write(model, rec); err != nil {
+				return err
+			}
 		}
 	}
 	return table.out.Flush()
@@ -46,8 +58,8 @@ func (r *Result) WriteCSV(w io.Writer) error {
 // A csvTable writes its lines from pieces that were quoted beforehand, since
 // quoting each line's names again would take most of the time.
 type csvTable struct {
-	out                              *bufio.Writer
-	hasMatrix, hasOutcomes, hasSteps bool
+	out                                         *bufio.Writer
+	hasMatrix, hasOutcomes, hasSteps, hasModels bool
 }
 
 func (t *csvTable) header() string {
@@ -62,6 +74,9 @@ func (t *csvTable) header() string {
 	if t.hasSteps {
 		header += ",step"
 	}
+	if t.hasModels {
+		header += ",model"
+	}
 	return header + "\n"
 }
 
@@ -72,12 +87,13 @@ type csvNumber struct {
 	end           string // after the stimulus
 }
 
-func (t *csvTable) numbers(r *record) []csvNumber {
+func (t *csvTable) numbers(model string, r *record) []csvNumber {
 	var cues []string
 	for _, cue := range r.sim.design.cues {
 		cues = append(cues, csvField(cue))
 	}
 	outcome := csvField(r.outcome)
+	model = csvField(model)
 	var all []csvNumber
 	for _, c := range r.sim.columns {
 		name := csvField(c.Name)
@@ -96,15 +112,18 @@ func (t *csvTable) numbers(r *record) []csvNumber {
 			if c.Steps {
 				n.end += strconv.Itoa(i)
 			}
+			if t.hasModels {
+				n.end += "," + model
+			}
 			all = append(all, n)
 		}
 	}
 	return all
 }
 
-func (t *csvTable) write(r *record) error {
+func (t *csvTable) write(model string, r *record) error {
 	group := csvField(r.Name)
-	numbers := t.numbers(r)
+	numbers := t.numbers(model, r)
 	stimuli := make([]string, len(r.origins))
 	for i, o := range r.origins {
 		trial, _ := r.trialType(o) // a generated trial has no notation, and stays blank

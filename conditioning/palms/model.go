@@ -41,6 +41,9 @@ func (e *Experiment) Model(name string, adjust func(conditioning.Model) (conditi
 	return p, nil
 }
 
+// ModelName returns our name for the file's model.
+func (e *Experiment) ModelName() (string, error) { return e.sharedName("") }
+
 func (e *Experiment) sharedName(name string) (string, error) {
 	asked := cmp.Or(name, e.modelName)
 	name = cmp.Or(shared[asked], asked)

@@ -1,0 +1,55 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// refuseRepeats makes it an error to repeat a flag that holds one value, in a
+// command and all below it. Left alone, the last value would silently win.
+func refuseRepeats(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if _, isList := flag.Value.(pflag.SliceValue); !isList {
+			flag.Value = once{flag.Value, flag}
+		}
+	})
+	for _, below := range cmd.Commands() {
+		refuseRepeats(below)
+	}
+}
+
+// once is a flag's value that can be set only once.
+type once struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (o once) Set(text string) error {
+	if o.flag.Changed {
+		return errors.New("the flag is given twice, and takes only one value")
+	}
+	return o.Value.Set(text)
+}
+
+// needs refuses any of these flags if what they depend on is not there, since they would do nothing.
+func needs(cmd *cobra.Command, what string, isThere bool, flags ...string) error {
+	for _, name := range flags {
+		if cmd.Flags().Changed(name) && !isThere {
+			return fmt.Errorf("--%s needs %s", name, what)
+		}
+	}
+	return nil
+}
+
+// onlyFlags refuses a stray word, with advice on how it may have been meant.
+func onlyFlags(advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("%q belongs to no flag: write lists with commas and no spaces, as in --cues A,B, and %s", args[0], advice)
+		}
+		return nil
+	}
+}

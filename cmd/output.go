@@ -1,0 +1,61 @@
+package cmd
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-pavlov/pavlov/internal/atomicfile"
+)
+
+// An output is a file that a flag asks for. Its path is empty if the flag was not given.
+type output struct {
+	flag, path string
+	endings    []string // that suit what will be in it
+	advice     string
+}
+
+func csvOutput(flag, path string) output {
+	return output{flag, path, []string{".csv", ".txt", ""}, "this is CSV, which spreadsheets open, so the name must end in .csv"}
+}
+
+func plotOutput(path string) output {
+	return output{"--plot", path, []string{".svg", ".pdf", ".png"}, "the name must end in .svg, .pdf or .png"}
+}
+
+// checkOutputs refuses, before any long work, what could not be saved after it,
+// or would replace an input or another output.
+func checkOutputs(inputs []string, outputs ...output) error {
+	taken := slices.Clone(inputs)
+	for _, o := range outputs {
+		switch {
+		case o.path == "":
+			continue
+		case slices.ContainsFunc(taken, func(other string) bool { return sameFile(o.path, other) }):
+			return fmt.Errorf("cannot write %s: each input and each result need a file of their own", o.path)
+		case !slices.Contains(o.endings, strings.ToLower(filepath.Ext(o.path))):
+			return fmt.Errorf("%s %s: %s", o.flag, o.path, o.advice)
+		}
+		if err := atomicfile.Check(o.path); err != nil {
+			return err
+		}
+		taken = append(taken, o.path)
+	}
+	return nil
+}
+
+// sameFile allows for files that do not exist yet. It takes names that differ
+// only in case to be the same, as macOS and Windows do.
+func sameFile(a, b string) bool {
+	folderA, nameA := filepath.Split(a)
+	folderB, nameB := filepath.Split(b)
+	return existAsOne(a, b) || strings.EqualFold(nameA, nameB) && existAsOne(folderA+".", folderB+".")
+}
+
+func existAsOne(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
