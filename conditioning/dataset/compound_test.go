@@ -133,6 +133,7 @@ func TestSeveralColumnsOfCues(t *testing.T) {
 		{"1,0 0,2", "", "could be an intensity"},
 		{"1,-1 -1,1", "", "could be an intensity"},
 		{"1,3 2,1", "whole", "1: 1*13*1=1 0, 2*11*1=1 0, "},
+		{"1,3.0 3,", "whole", "2 cues: 1, 3."},
 		{"1,3 2,1", "numbers", "1: left*1right*3=1 0, left*2right*1=1 0, "},
 		{"80,0 80,80", "", "1: left*80=1 0, left*80right*80=1 0, "},
 		{"1,0.5 0,1", "", "1: left*1right*0.5=1 0, right*1=1 0, "},

@@ -35,6 +35,7 @@ func TestSeveralFiles(t *testing.T) {
 	}{
 		{"Title\nrating;US;cue;ID\n2,5;1;AB;2\n", dataset.Columns{}, "1: A*1=1 0.5, B*1=0 1, 2: A*1B*1=1 2.5, "},
 		{header + "Who,Day,Cue,Shock,How likely?\n2,1,A,1,2\n", dataset.Columns{}, "Skipped 1 row (row 2 of b.csv) of labels"},
+		{header + "2,2,A,1,2\n", dataset.Columns{Probes: []string{"day=1"}}, "No probe came from b.csv"},
 		{header, dataset.Columns{}, "No trial came from b.csv."},
 		{"ID,cue,US,score\n2,A,1,2\n", dataset.Columns{}, `b.csv: no header has the columns ["rating"]`},
 		{header + "2,1,A,1,high\n", dataset.Columns{}, `row 2 of b.csv, column "rating"`},

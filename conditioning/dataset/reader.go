@@ -20,16 +20,18 @@ type reader struct {
 	stimuli     stimuli
 	intensities levels // if each cue has a column
 
-	table     *table
-	header    []string // the latest, in a file that is several joined
-	numbers   numbers
-	above     int // the trials in earlier tables
-	labelRows int // under this table's header
+	table   *table
+	header  []string // the latest, in a file that is several joined
+	numbers numbers
+	own     counts
 
 	rows, trials int
 	tally        tallies
 	notes        []string // about the tables
 }
+
+// counts are of one table's rows.
+type counts struct{ labels, trials, probes int }
 
 func newReader(columns Columns) *reader {
 	r := &reader{Columns: columns, stimuli: newStimuli(columns.CueNames)}
@@ -46,8 +48,12 @@ func (r *reader) readTable(t *table) error {
 	if err := t.eachRow(r.readRow); err != nil {
 		return err
 	}
-	if t.header.file != "" && r.trials == r.above {
+	switch {
+	case t.header.file == "": // it is the only one, and finish will refuse these
+	case r.own.trials == 0:
 		r.notes = append(r.notes, fmt.Sprintf("No trial came from %s.", t.path))
+	case r.own.probes == 0 && len(r.layout.probes) > 0:
+		r.notes = append(r.notes, fmt.Sprintf("No probe came from %s: does it spell them in another way?", t.path))
 	}
 	return nil
 }
@@ -62,7 +68,7 @@ func (r *reader) begin(t *table) error {
 	} else if err := r.numbers.settle(); err != nil {
 		return err
 	}
-	r.table, r.above, r.labelRows = t, r.trials, 0
+	r.table, r.own = t, counts{}
 	r.numbers = newNumbers(r.Decimal, t.separator)
 	r.notes = append(r.notes, t.notes...)
 	return r.follow(t.header)
@@ -100,7 +106,7 @@ func (r *reader) readRow(row row) error {
 	case !keep:
 		r.leaveOut(row)
 	case r.isLabels(row):
-		r.labelRows++
+		r.own.labels++
 		r.tally.labels.add(row)
 	case r.isEmpty(row):
 		r.tally.empty.add(row)
@@ -136,7 +142,7 @@ func (r *reader) isHeader(row row) bool {
 func (r *reader) isLabels(row row) bool {
 	const most = 2
 	isText := func(c cell) bool { return !c.missing() && !isNumber(c.text) && c.odd != unsaved }
-	return r.trials == r.above && r.labelRows < most && isText(row.cell(r.outcome)) && isText(row.cell(r.response))
+	return r.own.trials == 0 && r.own.labels < most && isText(row.cell(r.outcome)) && isText(row.cell(r.response))
 }
 
 // isEmpty recognises a row that has nothing of a trial in it, such as one for
@@ -190,6 +196,10 @@ func (r *reader) readTrial(row row) error {
 	}
 	p.add(row.location, t, shown, response)
 	r.trials++
+	r.own.trials++
+	if t.Probe {
+		r.own.probes++
+	}
 	if row.hidden {
 		r.tally.hidden.add(row)
 	}

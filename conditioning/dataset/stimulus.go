@@ -70,7 +70,7 @@ func (ss *stimuli) find(c cell) (*stimulus, error) {
 		return s, nil
 	}
 	s := &stimulus{first: c.keep()}
-	s.name = spelling.Name(s.first.text)
+	s.name = zeroPlaces.ReplaceAllString(spelling.Name(s.first.text), "$1") // pandas writes 3 as 3.0 in a column with blanks
 	if s.name == "-" || strings.EqualFold(s.name, "none") {
 		s.name = ""
 	}
