@@ -104,12 +104,12 @@ func handshake(conn net.Conn, socketType string) (identity string, err error) {
 	if !isCommand || !isReady {
 		return "", errors.New("the peer did not say that it was ready")
 	}
-	return property(properties, "Identity")
+	return identityIn(properties)
 }
 
-// property returns the value of one of a READY command's properties, or "". Each
+// identityIn returns the identity among a READY command's properties, or "". Each
 // is a name after one byte of length, and then a value after four.
-func property(properties []byte, wanted string) (string, error) {
+func identityIn(properties []byte) (string, error) {
 	for rest := properties; len(rest) > 0; {
 		nameEnd := 1 + int(rest[0])
 		if len(rest) < nameEnd+4 {
@@ -120,7 +120,7 @@ func property(properties []byte, wanted string) (string, error) {
 		if uint64(len(rest)) < uint64(size) {
 			return "", io.ErrUnexpectedEOF
 		}
-		if strings.EqualFold(name, wanted) {
+		if strings.EqualFold(name, "Identity") {
 			return string(rest[:size]), nil
 		}
 		rest = rest[size:]

@@ -100,18 +100,18 @@ func FuzzReadMessage(f *testing.F) {
 	})
 }
 
-func FuzzProperty(f *testing.F) {
+func FuzzIdentity(f *testing.F) {
 	f.Add([]byte("\x0bSocket-Type\x00\x00\x00\x06DEALER"), "tab")
 	f.Add([]byte("\x08Identity\xff\xff\xff\xff"), "")
 	f.Fuzz(func(t *testing.T, others []byte, identity string) {
-		if value, err := property(others, "Identity"); err != nil || value != "" || bytes.Contains(bytes.ToLower(others), []byte("identity")) {
+		if value, err := identityIn(others); err != nil || value != "" || bytes.Contains(bytes.ToLower(others), []byte("identity")) {
 			return
 		}
 		all := append(binary.BigEndian.AppendUint32(append(others, "\x08identity"...), uint32(len(identity))), identity...)
-		if got, err := property(all, "Identity"); err != nil || got != identity {
+		if got, err := identityIn(all); err != nil || got != identity {
 			t.Errorf("got %q from %q, with error %v", got, all, err)
 		}
-		if got, err := property(all[:len(all)-1], "Identity"); err == nil {
+		if got, err := identityIn(all[:len(all)-1]); err == nil {
 			t.Errorf("got %q from a command that was cut short", got)
 		}
 	})
