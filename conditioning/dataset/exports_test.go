@@ -183,7 +183,8 @@ func FuzzLoad(f *testing.F) {
 			Trial:        []string{"", "trial", "block,trial", "none"}[options>>2&3],
 			SubjectNames: []string{"", "loose"}[options>>4&1],
 			Decimal:      []string{"", "comma"}[options>>5&1],
-			Where:        [][]string{nil, {"US!="}}[options>>6&1],
+			Where:        [][]string{nil, {"US!=", "ID!=p1"}}[options>>6&1],
+			Cues:         [][]string{{"cue"}, {"cue", "trial"}}[options>>7],
 		})
 		data, err := load(t, text, c)
 		if err != nil {

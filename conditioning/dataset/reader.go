@@ -244,11 +244,12 @@ func (r *reader) readOutcome(row row, probe bool) (float64, error) {
 		return r.numbers.read(c)
 	case probe:
 		return 0, nil
+	case r.isResponse(row): // a blank is the commonest way to write that no shock came
+		return 0, c.errorf("%q is a missing value, and only a response may be missing. If no outcome came, write 0 in such cells. "+
+			"If it was kept from the subject, as on a test, mark such trials with --probe. "+
+			`If the row is no trial at all, see "Rows that are not trials" in docs/data.md`, c.text)
 	}
-	// A blank is the commonest way to write that no shock came.
-	return 0, notATrial{c.errorf("%q is a missing value, and only a response may be missing. If no outcome came, write 0 in such cells. "+
-		"If it was kept from the subject, as on a test, mark such trials with --probe. "+
-		"If the row is no trial at all, see \"Rows that are not trials\" in docs/data.md", c.text)}
+	return 0, notATrial{c.errorf("%q is a missing value, and only a response may be missing", c.text)}
 }
 
 func (r *reader) readResponse(c cell) (float64, error) {
