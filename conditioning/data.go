@@ -1,6 +1,7 @@
 package conditioning
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type Data struct {
 type Subject struct {
 	ID        string
 	Group     string   // such as patients or controls; a rule reads it with [State.Group]
+	Number    int      // what [State.Subject] tells a rule; 0 stands for the place in Data.Subjects, from 1
 	Rows      []int    // the file's row for each trial, if the data came from one
 	Files     []string // the file for each trial, if the data came from several
 	Trials    []Presentation
@@ -46,7 +48,7 @@ func (d Data) Predict(m Model, into []float64) ([]float64, error) {
 	for i := range d.Subjects {
 		one := &d.Subjects[i]
 		s.extent = extent{trials: one.Trials}
-		if err := s.start(m, one.Group, i, seedOfID(one.ID)); err != nil {
+		if err := s.start(m, one.Group, one.index(i), seedOfID(one.ID)); err != nil {
 			return nil, err
 		}
 		if err := s.run(context.Background(), one.trials, predictions); err != nil {
@@ -58,6 +60,9 @@ func (d Data) Predict(m Model, into []float64) ([]float64, error) {
 
 // idleSubjects saves setting one up for each of a fit's thousands of calls to Predict.
 var idleSubjects = sync.Pool{New: func() any { return new(subject) }}
+
+// index returns the number, counting from 0, of the subject at a place in some data.
+func (s *Subject) index(place int) int { return cmp.Or(s.Number, place+1) - 1 }
 
 func (s *Subject) trials(yield func(*Presentation) bool) {
 	for i := range s.Trials {
@@ -85,45 +90,6 @@ func (l *predictionList) after(s *subject) bool {
 	return finite(*s.prediction)
 }
 
-// Replay takes a model through one subject's trials, as [Data.Predict] does, and
-// records all its variables. Subjects count from 1.
-func (d Data) Replay(m Model, subject int, options ...Option) (*Result, error) {
-	if err := checkSubject(subject, len(d.Subjects)); err != nil {
-		return nil, err
-	}
-	one := d.Subjects[subject-1]
-	if err := (Data{Cues: d.Cues, Subjects: []Subject{one}}).Check(); err != nil {
-		return nil, err
-	}
-	types := make([]trialType, len(one.Trials))
-	for i, t := range one.Trials {
-		types[i] = t.trialType(d.Cues)
-	}
-	group := Group{Name: one.Group, Phases: []Phase{newPhase(blocked, types)}}
-	thisSubject := func(s *settings) {
-		s.subjects = 1
-		s.firstSubject = subject - 1
-		s.ownSeed = new(seedOfID(one.ID))
-	}
-	return Simulate(Design{groups: []Group{group}, cues: d.Cues}, m, append(slices.Clip(options), thisSubject)...)
-}
-
-// trialType returns the trial as a design would hold it.
-func (t *Presentation) trialType(cues []string) trialType {
-	one := trialType{count: 1, probe: t.Probe, Timing: t.Timing}
-	for _, c := range t.Cues {
-		shown := stimulus{name: cues[c.Index], intensity: c.Intensity}
-		if t.Timing.Steps > 0 {
-			shown.Span = t.Timing.During(c)
-		}
-		one.stimuli = append(one.stimuli, shown)
-	}
-	if !t.Probe {
-		one.outcomes = []reinforcer{{name: defaultOutcome, value: t.Outcome, percent: 100, at: t.Timing.OutcomeAt}}
-	}
-	return one
-}
-
 // Check reports whether data built by hand is well formed.
 func (d Data) Check() error {
 	if len(d.Cues) > limit.Cues {
@@ -132,18 +98,35 @@ func (d Data) Check() error {
 	if len(d.Subjects) == 0 {
 		return errors.New("the data has no subjects")
 	}
-	badCue := func(c Cue) bool { return c.Index < 0 || c.Index >= len(d.Cues) || !finite(c.Intensity) }
 	for _, s := range d.Subjects {
-		if len(s.Responses) != len(s.Trials) {
-			return fmt.Errorf("subject %q has %d trials and %d responses", s.ID, len(s.Trials), len(s.Responses))
+		if err := s.check(len(d.Cues)); err != nil {
+			return err
 		}
-		for n, t := range s.Trials {
-			if !finite(t.Outcome) || math.IsInf(s.Responses[n], 0) || slices.ContainsFunc(t.Cues, badCue) {
-				return fmt.Errorf("subject %q, trial %d: a cue is unknown, or a number is not finite", s.ID, n+1)
-			}
-			if err := t.checkTiming(); err != nil {
-				return fmt.Errorf("subject %q, trial %d: %w", s.ID, n+1, err)
-			}
+	}
+	return nil
+}
+
+func (s *Subject) check(cues int) error {
+	if len(s.Responses) != len(s.Trials) {
+		return fmt.Errorf("subject %q has %d trials and %d responses", s.ID, len(s.Trials), len(s.Responses))
+	}
+	badCue := func(c Cue) bool { return c.Index < 0 || c.Index >= cues || !finite(c.Intensity) }
+	others := 0
+	for n, t := range s.Trials {
+		others = cmp.Or(others, len(t.Others))
+		var err error
+		switch {
+		case !finite(t.Outcome) || math.IsInf(s.Responses[n], 0) || slices.ContainsFunc(t.Cues, badCue) || slices.ContainsFunc(t.Others, notFinite):
+			err = errors.New("a cue is unknown, or a number is not finite")
+		case len(t.Others) > 0 && len(t.Others) != others:
+			err = fmt.Errorf("it has %d other outcomes, and an earlier trial has %d: give each a size, which may be 0", len(t.Others), others)
+		case t.Position.Phase < 0 || t.Position.Phase >= limit.Trials:
+			err = fmt.Errorf("its phase is %d, and phases count from 0 to %d", t.Position.Phase, limit.Trials-1)
+		default:
+			err = t.checkTiming()
+		}
+		if err != nil {
+			return fmt.Errorf("subject %q, trial %d: %w", s.ID, n+1, err)
 		}
 	}
 	return nil

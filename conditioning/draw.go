@@ -114,9 +114,8 @@ func (t *Presentation) without(other int) *Presentation {
 		less.Outcome = 0
 		return &less
 	}
-	less.origin = new(*t.origin)
-	less.origin.others = slices.Clone(t.origin.others)
-	less.origin.others[other] = 0
+	less.Others = slices.Clone(t.Others)
+	less.Others[other] = 0
 	return &less
 }
 
@@ -124,14 +123,13 @@ func (t *Presentation) without(other int) *Presentation {
 func (d *drawer) generate(p *scheduledPhase, yield func(*Presentation) bool) bool {
 	next := p.generator.subject(d.trialRand)
 	x := make([]float64, len(p.cues))
-	t := &Presentation{origin: new(*p.generated)}
-	t.origin.others = make([]float64, len(d.others))
+	t := new(d.origins[p.first].delivered.kept())
 	for range p.generator.trials {
 		clear(x)
 		t.Outcome = next(x)
 		d.drawn.sum.add(t.Outcome)
 		if us := slices.Index(d.others, defaultOutcome); us >= 0 {
-			t.origin.others[us] = t.Outcome
+			t.Others[us] = t.Outcome
 			t.Outcome = 0
 		}
 		t.Cues = t.Cues[:0]
@@ -153,5 +151,6 @@ func (d *drawer) generate(p *scheduledPhase, yield func(*Presentation) bool) boo
 func (t *Presentation) kept() Presentation {
 	own := *t
 	own.Cues = slices.Clone(t.Cues)
+	own.Others = slices.Clone(t.Others)
 	return own
 }

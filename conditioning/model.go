@@ -28,14 +28,18 @@ type Trial struct {
 	Outcome float64 // λ
 }
 
-// A Presentation is a trial in a list, where it may be a probe.
+// A Presentation is a trial in a list, with all that a rule can ask about it.
+// Simulations and fits show a rule nothing else, so they cannot disagree.
 type Presentation struct {
 	Trial
-	Probe  bool
-	Timing Timing
-
-	origin *origin // nil unless it came from a design
+	Probe    bool
+	Timing   Timing
+	Position Position
+	Others   []float64 // the sizes of the other outcomes, or nil if none came: see [State.OtherOutcomes]
 }
+
+// A Position says which phase a trial is from, and which of that phase's trial types, counting from 0.
+type Position struct{ Phase, Type int }
 
 // A Cue is a stimulus that is present on a trial.
 type Cue struct {

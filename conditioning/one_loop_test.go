@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -162,4 +163,21 @@ func TestResponsesByKindAndBlock(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestAReplayKeepsItsPhasesAndTrials(t *testing.T) {
+	r := simtest.Run("3 A+(food) / 3 B+(shock) 50% | | A? | 2 A-", rw).Outcome("food")
+	trials := Must(r.Trials(1))
+	data := Data{Cues: r.Design().Cues(), Subjects: []Subject{{Trials: trials, Responses: make([]float64, len(trials))}}}
+	replayed := Must(data.Replay(rw, 1))
+	if got := Must(replayed.Trials(1)); !reflect.DeepEqual(got, trials) {
+		t.Errorf("the trials are %v, want %v", got, trials)
+	}
+	if probes := Must(replayed.Probes()); len(probes) != 1 || probes[0].Phase != 3 {
+		t.Errorf("the probes are %v", probes)
+	}
+	trials[1].Others = []float64{1, 1}
+	Refused(t, data.Check(), "trial 2", "2 other outcomes")
+	trials[0].Position.Phase = -1
+	Refused(t, data.Check(), "trial 1", "phase is -1")
 }

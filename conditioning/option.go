@@ -18,10 +18,6 @@ type settings struct {
 	every         int
 	finalOnly     bool
 	countDiverged bool
-
-	// Set only when one subject of some data is replayed.
-	firstSubject int
-	ownSeed      *subjectSeed
 }
 
 func newSettings(options []Option) (settings, error) {

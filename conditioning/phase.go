@@ -100,9 +100,7 @@ func (p Phase) Types() []TrialType {
 	sc := newSchedule(d, 0, defaultOutcome, d.cueIndex())
 	var types []TrialType
 	for i, t := range p.types {
-		trial := sc.origins[i].delivered
-		trial.origin = nil
-		types = append(types, TrialType{Count: t.count, Cues: d.cues, Presentation: trial})
+		types = append(types, TrialType{Count: t.count, Cues: d.cues, Presentation: sc.origins[i].delivered})
 	}
 	return types
 }

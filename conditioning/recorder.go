@@ -64,13 +64,13 @@ func (r *recorder) after(s *subject) bool {
 				copy(r.row[c.offset:], s.variables[c.declared].values)
 			}
 		}
-		r.row[r.sim.originAt] = float64(t.origin.index)
+		r.row[r.sim.originAt] = float64(r.originOf(t, s.met).index)
 	}
 	if !s.sound() {
 		return false
 	}
 	if t.Probe {
-		probe := t.origin.probe
+		probe := r.originOf(t, s.met).probe
 		r.totals[probe] += *s.prediction / float64(r.probes[probe].count)
 		r.tests[probe]++
 	}

@@ -32,6 +32,7 @@ func (sim *simulation) layOut() error {
 	if err := sim.startSubject(s, sim.schedules[0], 0); err != nil {
 		return err
 	}
+	sim.extent = *s.measured()
 	var names []string
 	for _, v := range s.variables {
 		names = append(names, v.Name)

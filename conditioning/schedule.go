@@ -15,6 +15,8 @@ type schedule struct {
 	phases  []scheduledPhase
 	probes  []scheduledProbe
 	dealt   *dealt
+
+	replayed bool // whether it is a subject of some data, each of whose trials is its own origin
 }
 
 // An origin is where in a group's design a trial comes from: one of a phase's
@@ -24,7 +26,6 @@ type origin struct {
 	phase, inPhase int
 	probe          int // an index into schedule.probes, if it is a probe
 
-	others             []float64 // the size of each of schedule.others
 	chances            []chance
 	delivered, omitted Presentation // the trial with the schedule's outcome, and without
 }
@@ -38,12 +39,12 @@ type chance struct {
 const ownOutcome = -1
 
 type scheduledPhase struct {
+	first    int     // the index of its first origin
 	learning []int32 // an index into schedule.origins for each trial, before any shuffling
 	probes   []int32 // in a shuffled phase the probes are kept apart, so that they cannot alter the order of the rest
 	shuffled bool
 
 	generator *generator
-	generated *origin
 	cues      []int // the index of each of the generator's cues
 }
 
@@ -97,12 +98,23 @@ func (sc *schedule) generated() bool {
 
 func (sc *schedule) newOrigin(inPhase int) *origin {
 	o := &origin{index: len(sc.origins), phase: len(sc.phases), inPhase: inPhase}
+	o.omitted = Presentation{Position: Position{Phase: o.phase, Type: inPhase}, Others: make([]float64, len(sc.others))}
+	o.delivered = o.omitted
 	sc.origins = append(sc.origins, o)
 	return o
 }
 
+// originOf returns the origin of a subject's nth trial, counting from 1.
+func (sc *schedule) originOf(t *Presentation, n int) *origin {
+	if sc.replayed {
+		return sc.origins[n-1]
+	}
+	return sc.origins[sc.phases[t.Position.Phase].first+t.Position.Type]
+}
+
 func (sc *schedule) addGenerated(g *generator, cueIndex map[string]int) {
-	sp := scheduledPhase{generator: g, generated: sc.newOrigin(0)}
+	o := sc.newOrigin(0)
+	sp := scheduledPhase{first: o.index, generator: g}
 	for _, name := range g.cues {
 		sp.cues = append(sp.cues, cueIndex[name])
 	}
@@ -124,7 +136,7 @@ func (sc *schedule) addListed(p Phase, cueIndex map[string]int) {
 		}
 	}
 
-	sp := scheduledPhase{shuffled: p.order == shuffled && learningTypes > 1}
+	sp := scheduledPhase{first: int(first), shuffled: p.order == shuffled && learningTypes > 1}
 	for _, i := range p.listed() {
 		if p.order == shuffled && len(p.types) > 1 && p.types[i].probe {
 			sp.probes = append(sp.probes, first+i)
@@ -137,21 +149,21 @@ func (sc *schedule) addListed(p Phase, cueIndex map[string]int) {
 
 // describe fills in the trials that a type gives to the learner of the schedule's outcome.
 func (sc *schedule) describe(o *origin, t trialType, cueIndex map[string]int) {
-	o.omitted = Presentation{Probe: t.probe, Timing: t.Timing, origin: o}
+	o.omitted.Probe = t.probe
+	o.omitted.Timing = t.Timing
 	for _, c := range t.stimuli {
 		if c.intensity != 0 {
 			o.omitted.Cues = append(o.omitted.Cues, Cue{Index: cueIndex[c.name], Intensity: c.intensity, On: c.On, Off: c.Off})
 		}
 	}
 	size := 0.0
-	o.others = make([]float64, len(sc.others))
 	for _, r := range t.outcomes {
 		other := slices.Index(sc.others, r.name)
 		if other == ownOutcome {
 			size = r.value
 			o.omitted.Timing.OutcomeAt = r.at
 		} else {
-			o.others[other] = r.value
+			o.omitted.Others[other] = r.value
 		}
 		if r.percent != 100 {
 			o.chances = append(o.chances, chance{other, r.percent})

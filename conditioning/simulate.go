@@ -17,27 +17,15 @@ import (
 // Of a result over 128 MiB only summaries are kept. Reading single subjects
 // then runs them again, which is an error unless they come out the same.
 func Simulate(d Design, m Model, options ...Option) (*Result, error) {
-	set, err := newSettings(options)
-	if err != nil {
-		return nil, err
-	}
 	if len(d.groups) == 0 {
 		return nil, errors.New("the design has no trials")
 	}
-	if err := checkParameters(m); err != nil {
-		return nil, err
-	}
-	// The copy keeps the result safe from later changes to m's maps and pointers.
-	sim := &simulation{settings: set, design: d, model: copyOf(m), schedules: d.schedules()}
-	sim.extent = extentOf(sim.schedules, len(d.cues))
-	if err := sim.layOut(); err != nil {
-		return nil, err
-	}
-	records, err := sim.makeRecords()
+	sim, err := newSimulation(d, m, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{sim: sim, records: records}, nil
+	sim.extent = extentOf(sim.schedules)
+	return sim.run()
 }
 
 // Run is [ParseDesign] and then [Simulate].
@@ -56,6 +44,33 @@ type simulation struct {
 	model     Model
 	schedules []*schedule
 	extent    extent
+
+	// Set only when one subject of some data is replayed.
+	firstSubject int
+	ownSeed      *subjectSeed
+}
+
+func newSimulation(d Design, m Model, options []Option) (*simulation, error) {
+	set, err := newSettings(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkParameters(m); err != nil {
+		return nil, err
+	}
+	// The copy keeps the result safe from later changes to m's maps and pointers.
+	return &simulation{settings: set, design: d, model: copyOf(m), schedules: d.schedules()}, nil
+}
+
+func (sim *simulation) run() (*Result, error) {
+	if err := sim.layOut(); err != nil {
+		return nil, err
+	}
+	records, err := sim.makeRecords()
+	if err != nil {
+		return nil, err
+	}
+	return &Result{sim: sim, records: records}, nil
 }
 
 // A block is some of a record's subjects, with room for their rows.
@@ -140,7 +155,6 @@ func (sim *simulation) newSubject() *subject {
 	const spare = 16
 	return &subject{State: State{
 		cues:     sim.design.cues,
-		others:   make([]float64, len(sim.design.Outcomes())-1),
 		extent:   sim.extent,
 		recorded: sim.columns,
 		numbers:  make([]float64, 0, sim.declaredNumbers+spare),

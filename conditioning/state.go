@@ -23,7 +23,6 @@ type State struct {
 	rng     *rand.Rand
 	trial   *Presentation // the one in hand
 	extent  extent
-	others  []float64 // a zero for each of the design's other outcomes
 
 	variables []variable
 	numbers   []float64 // the storage of the variables
@@ -61,10 +60,10 @@ func (s *State) PredictDuring(test func(Trial)) *float64 {
 // design but the one that s is about. It is for a model that links all stimuli
 // to each other. In Start the sizes are all 0. The slice must not be changed.
 func (s *State) OtherOutcomes() []float64 {
-	if len(s.others) == 0 || s.trial == nil {
-		return s.others
+	if s.trial == nil || len(s.trial.Others) == 0 {
+		return s.measured().noOthers
 	}
-	return s.trial.origin.others
+	return s.trial.Others
 }
 
 // Cues returns the names of the design's cues, in the order of [Cue.Index].
@@ -75,17 +74,17 @@ func (s *State) Cues() []string { return slices.Clone(s.cues) }
 func (s *State) Group() string { return s.group }
 
 // Subject returns the subject's number in its group, counting from 1, for a
-// model of individual differences. With [Data] it is the place in Data.Subjects.
+// model of individual differences. With [Data] it is [Subject.Number].
 func (s *State) Subject() int { return s.subject + 1 }
 
 // Position tells a Learner which phase of its group the trial is from, and
 // which of that phase's trial types, counting from 0. It is for procedures such
 // as a change of drug; a theory has no use for it.
 func (s *State) Position() (phase, trialType int) {
-	if s.trial == nil || s.trial.origin == nil { // a data file has no phases
+	if s.trial == nil {
 		return 0, 0
 	}
-	return s.trial.origin.phase, s.trial.origin.inPhase
+	return s.trial.Position.Phase, s.trial.Position.Type
 }
 
 // PerCue returns a parameter's value for each cue: its entry in of, or else

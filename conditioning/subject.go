@@ -25,7 +25,7 @@ type subject struct {
 // start clears the state, reusing its storage, and starts the model.
 func (s *subject) start(m Model, group string, number int, seed subjectSeed) error {
 	s.State = State{
-		cues: s.cues, others: s.others, extent: s.extent, recorded: s.recorded,
+		cues: s.cues, extent: s.extent, recorded: s.recorded,
 		variables: s.variables[:0], numbers: s.numbers[:0],
 		group: group, subject: number, seed: seed,
 	}
@@ -84,7 +84,7 @@ func (s *subject) run(ctx context.Context, trials iter.Seq[*Presentation], w wit
 		if !t.Probe {
 			s.learn(t.Trial)
 		} else if s.test != nil {
-			s.test(t.Trial)
+			s.test(Trial{Cues: t.Cues}) // a data file may give a probe an outcome, which no rule meets
 		}
 		if s.during != nil && s.predict == nil {
 			*s.prediction = *s.during

@@ -26,56 +26,19 @@ func (s *State) Timing() Timing {
 	return Timing{Steps: max(1, s.trial.Timing.Steps), OutcomeAt: max(1, s.trial.Timing.OutcomeAt)}
 }
 
+// Longest returns the steps of the longest trial that the subject could meet,
+// and the most steps for which each cue is on.
+func (s *State) Longest() (trial int, cues []int) {
+	e := s.measured()
+	return e.steps, slices.Clone(e.durations)
+}
+
 // During returns the time for which a cue is on in a trial of this timing.
 func (t Timing) During(c Cue) Span {
 	if c.Off == 0 {
 		return Span{0, max(1, t.Steps)}
 	}
 	return Span{c.On, c.Off}
-}
-
-// Longest returns the steps of the longest trial that the subject could meet,
-// and the most steps for which each cue is on.
-func (s *State) Longest() (trial int, cues []int) {
-	s.extent.measure(len(s.cues))
-	return s.extent.steps, slices.Clone(s.extent.durations)
-}
-
-// An extent is how long some trials and their cues last, at most. Only a timed
-// model needs to know, so it is measured when first asked for.
-type extent struct {
-	trials    []Presentation
-	steps     int
-	durations []int
-}
-
-func (e *extent) measure(cues int) {
-	if e.steps > 0 {
-		return
-	}
-	e.steps = 1
-	e.durations = slices.Repeat([]int{1}, cues)
-	for _, t := range e.trials {
-		e.steps = max(e.steps, t.Timing.Steps)
-		for _, c := range t.Cues {
-			span := t.Timing.During(c)
-			e.durations[c.Index] = max(e.durations[c.Index], span.Off-span.On)
-		}
-	}
-}
-
-// extentOf measures the trial types of some schedules.
-func extentOf(schedules []*schedule, cues int) extent {
-	var e extent
-	for _, sc := range schedules {
-		for _, o := range sc.origins {
-			if o.delivered.Timing.Steps > 0 {
-				e.trials = append(e.trials, o.delivered)
-			}
-		}
-	}
-	e.measure(cues)
-	return e
 }
 
 var errTooManySteps = fmt.Errorf("the limit is %d steps in a trial", limit.Steps)

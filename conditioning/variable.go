@@ -135,8 +135,7 @@ func (s *State) declare(v Variable) *variable {
 // size returns how many numbers a variable has.
 func (s *State) size(v Variable) int {
 	if v.Steps {
-		s.extent.measure(len(s.cues))
-		return s.extent.steps
+		return s.measured().steps
 	}
 	size := 1
 	for range v.Cues {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/fit"
+	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
 	. "github.com/go-pavlov/pavlov/internal/expect"
 )
@@ -94,4 +95,15 @@ func TestEachSubjectsRegressorsFollowTheirSavedEstimates(t *testing.T) {
 	}
 	ranking := Must(fit.Compare(data, conditioning.Models{"a": rw, "b": kalman}))
 	Refused(t, fit.WriteRegressors(io.Discard, ranking), "several models")
+}
+
+func TestRegressorsShowARuleTheSubjectThatWasFitted(t *testing.T) {
+	byNumber := Rule(func(s *conditioning.State) conditioning.Learner {
+		return model.RescorlaWagner{Alpha: 0.1 * float64(s.Subject())}.Start(s)
+	})
+	data := Must(study.Simulate(byNumber))
+	for i := range data.Subjects {
+		data.Subjects[i].Number = 0 // as in a file
+	}
+	Near(t, "predictions", 0, numbers(regressors(Must(fit.Pooled(data, byNumber)))["prediction"]), Must(data.Predict(byNumber, nil))...)
 }

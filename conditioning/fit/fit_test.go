@@ -140,3 +140,12 @@ func TestFitRefuses(t *testing.T) {
 		Refused(t, err, cause)
 	}
 }
+
+func TestHeiDIRefitsItsOwnDataWithSeveralOutcomes(t *testing.T) {
+	heidi := model.HeiDI{Alpha: 0.2, AlphaUS: 0.4}
+	two := fit.Study{Design: Parse("20 AB+(food) / 20 A+(shock) | 20 B+(shock)"), Subjects: 4, Sigma: 0.002}
+	for _, size := range []float64{1, 100} {
+		f := Must(fit.Pooled(inUnits(Must(two.Simulate(heidi)), size, 1), heidi, fit.WithoutIntervals()))
+		Near(t, "alpha, alpha_us and sigma", 0.01, slices.Concat(value(f, "alpha"), value(f, "alpha_us"), value(f, "sigma")), 0.2, 0.4, 0.002)
+	}
+}

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -47,7 +48,9 @@ func (s *sample) only(subjects ...int) *sample {
 	part.data.Subjects, part.seen.Subjects = nil, nil
 	for _, i := range subjects {
 		part.data.Subjects = append(part.data.Subjects, s.data.Subjects[i])
-		part.seen.Subjects = append(part.seen.Subjects, s.seen.Subjects[i])
+		seen := s.seen.Subjects[i]
+		seen.Number = cmp.Or(seen.Number, i+1) // so that a rule knows it for the same subject
+		part.seen.Subjects = append(part.seen.Subjects, seen)
 	}
 	part.gatherResponses()
 	return part

@@ -58,6 +58,10 @@ func (s Scale) apply(data conditioning.Data) conditioning.Data {
 		trials := slices.Clone(data.Subjects[i].Trials)
 		for t := range trials {
 			trials[t].Outcome /= s.Outcome
+			trials[t].Others = slices.Clone(trials[t].Others)
+			for other := range trials[t].Others {
+				trials[t].Others[other] /= s.Outcome
+			}
 			trials[t].Cues = slices.Clone(trials[t].Cues)
 			for c := range trials[t].Cues {
 				trials[t].Cues[c].Intensity /= s.Intensity

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/fit"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
@@ -18,6 +20,7 @@ func inUnits(data conditioning.Data, outcome, intensity float64) conditioning.Da
 		data.Subjects[i].Trials = nil
 		for _, t := range s.Trials {
 			t.Outcome *= outcome
+			t.Others = floats.ScaleTo(make([]float64, len(t.Others)), outcome, t.Others)
 			t.Cues = slices.Clone(t.Cues)
 			for c := range t.Cues {
 				t.Cues[c].Intensity *= intensity

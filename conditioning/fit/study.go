@@ -74,6 +74,7 @@ func (s Study) subjects(r *conditioning.Result, noise *rand.Rand) ([]conditionin
 	for i := range subjects {
 		one := &subjects[i]
 		one.Group = r.Groups()[0].Name
+		one.Number = i + 1
 		one.ID = fmt.Sprint(one.Group, ", ", i+1)
 		if len(s.Design.Outcomes()) > 1 {
 			one.ID += ", " + r.Outcomes()[0]

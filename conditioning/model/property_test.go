@@ -182,10 +182,6 @@ func TestRecordingChangesNothing(t *testing.T) {
 		if got, want := finalTest(Run(text, m, option)), finalTest(full); !slices.Equal(got, want) {
 			t.Errorf("the cues predict %v, and with everything recorded %v", got, want)
 		}
-		data := conditioning.Data{Cues: full.Design().Cues(), Subjects: []conditioning.Subject{{Trials: Must(full.Trials(1))}}}
-		if got, want := Must(data.Predict(m, nil)), predictions(full); !slices.Equal(got, want) {
-			t.Errorf("a fit predicts %v, and a simulation %v", got, want)
-		}
 	})
 }
 
