@@ -258,7 +258,8 @@ def main() -> None:
     if args.baseline:
         report(Benchmark(args.ccnlab, args.tuning), lambda e: run_baseline(args.baseline, args.subjects, e))
         return
-    command = [args.pavlov, "simulate", "--model", args.model, *(f"--set={setting}" for setting in args.set)]
+    settings = ["step=1", *args.set]  # CCNLab asks for a response in each of its own steps
+    command = [args.pavlov, "simulate", "--model", args.model, *(f"--set={setting}" for setting in settings)]
     try:
         model = Model(command, args.subjects)
     except FileNotFoundError:

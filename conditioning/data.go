@@ -58,6 +58,29 @@ func (d Data) Predict(m Model, into []float64) ([]float64, error) {
 	return predictions.all, nil
 }
 
+// Updates returns how many updates [Data.Predict] takes a model through, which is
+// the measure of a fit's work: one for each trial or, for a timed model, each step.
+func (d Data) Updates(m Model) int {
+	s := subject{State: State{cues: d.Cues}}
+	updates := 0
+	for i := range d.Subjects {
+		one := &d.Subjects[i]
+		// A model that cannot start has still said whether it is timed. Predict reports why it cannot.
+		if checkParameters(m) == nil {
+			s.extent = extent{trials: one.Trials}
+			_ = s.start(m, one.Group, one.index(i), seedOfID(one.ID))
+		}
+		for _, t := range one.Trials {
+			if s.timed {
+				updates += max(1, wholeSteps(t.Timing.Steps, max(1, s.step)))
+			} else {
+				updates++
+			}
+		}
+	}
+	return updates
+}
+
 // idleSubjects saves setting one up for each of a fit's thousands of calls to Predict.
 var idleSubjects = sync.Pool{New: func() any { return new(subject) }}
 

@@ -13,11 +13,15 @@ import (
 
 // Set returns a copy of m with one of its [Parameters] changed. "alpha.B" sets
 // cue B's value, and "alpha" that of every cue without one of its own.
+// Any model takes "weight" and "step": see [Pretrained] and [Stepped].
 func Set(m Model, name string, value float64) (Model, error) {
 	base, cue, forCue := strings.Cut(name, ".")
 	p, found, err := parameterNamed(m, base)
 	if err == nil && !found && base == "weight" {
 		return Set(Pretrained{Model: m}, name, value)
+	}
+	if err == nil && !found && base == "step" {
+		return Set(Stepped{Model: m}, name, value)
 	}
 	if err != nil {
 		return nil, err

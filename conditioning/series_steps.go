@@ -48,8 +48,11 @@ func (r *Result) TimeCourse(variable string, trial int) ([]Sample, error) {
 	return steps, err
 }
 
-// Steps returns the length of the design's longest trial.
+// Steps returns the length of the design's longest trial, in the model's steps.
 func (r *Result) Steps() int { return r.sim.extent.steps }
+
+// StepLength returns how much of the design's time one step lasts: 1, unless the model is [Stepped].
+func (r *Result) StepLength() int { return r.sim.extent.step }
 
 func (r *Result) locateSteps(variable string) (*record, column, error) {
 	rec, err := r.only()

@@ -131,6 +131,9 @@ func (sim *simulation) runShare(ctx context.Context, b block) ([]Divergence, err
 		if !slices.EqualFunc(s.variables, sim.declared, func(a variable, b Variable) bool { return a.Variable == b }) {
 			return nil, errors.New("the model's Start must declare the same variables for every subject")
 		}
+		if s.timed && s.measured().step != sim.extent.step {
+			return nil, errors.New("the model's step must be the same for every subject")
+		}
 		notes.start(b.rowsOf(number))
 		if err := s.run(ctx, draw.trials(sim.seed, number), notes); err == nil {
 			notes.finish(s)

@@ -24,11 +24,15 @@ type State struct {
 	trial   *Presentation // the one in hand
 	extent  extent
 
+	step     int  // see Stepped; 0 if it has not been set
+	insisted bool // whether any Stepped has a Step of 1
+
 	variables []variable
 	numbers   []float64 // the storage of the variables
 	recorded  []column
 	test      func(Trial) // see PredictDuring
 	during    *float64
+	timed     bool // whether the model reports on each step of a trial
 	started   bool // whether Start has returned
 	err       error
 }

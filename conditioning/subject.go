@@ -14,6 +14,8 @@ type subject struct {
 	learn Learner
 	met   int // trials so far
 
+	coarse Presentation // room for the trial in hand, in a Stepped model's steps
+
 	// The variables that the simulator fills in for every model.
 	outcome, prediction, discrepancy *float64
 	weights                          *variable
@@ -72,6 +74,10 @@ func (s *subject) run(ctx context.Context, trials iter.Seq[*Presentation], w wit
 	// Looking at ctx on every trial would take as long as a simple rule does.
 	const lookEvery = 256
 	for t := range trials {
+		if s.step > 1 {
+			s.coarse = t.inSteps(s.step, s.coarse.Cues)
+			t = &s.coarse
+		}
 		s.trial = t
 		w.before(s)
 

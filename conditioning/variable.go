@@ -78,6 +78,7 @@ func (s *State) ReportVector(name string) []float64 {
 // ReportSteps declares a number for each step of a trial, with room for the
 // longest. Probes have them too, from the test given to [State.PredictDuring].
 func (s *State) ReportSteps(name string) []float64 {
+	s.timed = true
 	return s.declare(Variable{Name: name, Steps: true}).values
 }
 

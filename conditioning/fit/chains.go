@@ -16,9 +16,9 @@ func (s *sampler) firstThinning() int { return max(2, 6*len(s.free)-4) }
 // warmUpSweeps is an eighth as many as are then sampled, and enough for the sketches to be redrawn four times.
 func (s *sampler) warmUpSweeps() int { return max(500, s.draws*s.firstThinning()/8) }
 
-// work returns how many trials the rule is taken through, to keep draws that far apart.
+// work returns how many updates the rule is taken through, to keep draws that far apart.
 func (s *sampler) work(thinning int) float64 {
-	return 2 * chains * float64(s.warmUpSweeps()+s.draws*thinning) * float64(s.trials)
+	return 2 * chains * float64(s.warmUpSweeps()+s.draws*thinning) * float64(s.updates)
 }
 
 // sample runs the chains. Until they converge it runs them for as long again, up
@@ -46,7 +46,7 @@ func (s *sampler) sample() (*Hierarchy, error) {
 		// chains that are stuck in different places will not be freed by waiting.
 		hopeless := chains*s.draws < 2*leastESS || h.ESS*growth < leastESS
 		next = stage{label: "Sampling for longer", kept: s.draws / 2, thinning: 2 * next.thinning}
-		if growth == 1 || hopeless || s.work(next.thinning) > maxTrialRuns/10 {
+		if growth == 1 || hopeless || s.work(next.thinning) > maxUpdates/10 {
 			return h, nil
 		}
 		draws.halve()

@@ -111,7 +111,7 @@ func fitSample(s *sample, m conditioning.Model, settings settings) (*Fit, error)
 	if err != nil {
 		return nil, err
 	}
-	if f.Model, err = p.at(f.peaks[0].u); err != nil {
+	if f.Model, err = p.estimatesAt(f.peaks[0].u); err != nil {
 		return nil, err
 	}
 	f.NLL = f.peaks[0].nll

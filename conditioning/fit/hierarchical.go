@@ -23,9 +23,9 @@ const (
 
 // Limits on a hierarchical fit.
 const (
-	leastDraws   = 20
-	maxKept      = 50_000_000     // numbers in all the draws, which then take under 1 GB
-	maxTrialRuns = 40_000_000_000 // trials that the rule is taken through: about twenty minutes for the simplest
+	leastDraws = 20
+	maxKept    = 50_000_000     // numbers in all the draws, which then take under 1 GB
+	maxUpdates = 40_000_000_000 // trials, or a timed rule's steps, in all its runs: about twenty minutes for the simplest
 )
 
 // Hierarchical gives each subject their own parameters, drawn from a population
@@ -117,9 +117,13 @@ func (s *sampler) checkSize() error {
 	case kept > maxKept:
 		return fmt.Errorf("%d draws from each of %d chains for %d subjects are %.3g numbers, and the limit is %.3g; ask for fewer draws",
 			s.draws, chains, len(s.data.Subjects), kept, float64(maxKept))
-	case s.work(s.firstThinning()) > maxTrialRuns:
-		return fmt.Errorf("%d draws for %d trials would take the rule through %.3g trials, and the limit is %.3g; ask for fewer draws",
-			s.draws, s.trials, s.work(s.firstThinning()), float64(maxTrialRuns))
+	case s.work(s.firstThinning()) > maxUpdates:
+		unit, remedy := "trials", "ask for fewer draws"
+		if s.hasSteps() {
+			unit, remedy = "steps", "set a larger step, or ask for fewer draws"
+		}
+		return fmt.Errorf("%d draws for %d %s would take the rule through %.3g %[3]s, and the limit is %.3[5]g; %s",
+			s.draws, s.updates, unit, s.work(s.firstThinning()), float64(maxUpdates), remedy)
 	}
 	s.draws += s.draws % 2 // R-hat halves each chain
 	return nil

@@ -104,7 +104,7 @@ func (p *problem) fix(a assignment, params []conditioning.Parameter) error {
 		return p.limit(i, likelihood.Range{Low: a.value, High: a.value})
 	}
 	_, err := lookUp(a.name, params)
-	if err == nil {
+	if err == nil || a.name == "step" { // which any model takes
 		p.model, err = p.scale.set(p.model, a.name, a.value)
 	}
 	return err

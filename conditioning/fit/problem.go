@@ -32,6 +32,8 @@ type problem struct {
 	free   []parameter
 	limits likelihood.Limits
 	held   []parameter // wanted, but inseparable from the others
+
+	updates int // in one run of the model: trials, or a timed model's steps
 }
 
 func newProblem(s *sample, m conditioning.Model, settings settings) (*problem, error) {
@@ -54,8 +56,17 @@ func newProblem(s *sample, m conditioning.Model, settings settings) (*problem, e
 	if slices.Min(s.y) == slices.Max(s.y) {
 		return nil, errConstant
 	}
+	p.updates = p.seen.Updates(p.model)
+	if p.hasSteps() {
+		if _, err := p.seen.Predict(p.model, nil); errors.Is(err, conditioning.ErrShortStep) {
+			return nil, fmt.Errorf("%w: %w", ErrUnfit, err)
+		}
+	}
 	return p, p.holdInseparable()
 }
+
+// hasSteps reports whether the model takes any trial in more than one step.
+func (p *problem) hasSteps() bool { return p.updates > p.trials }
 
 // estimated returns how many parameters are estimated, the response's included.
 func (p *problem) estimated() int {
@@ -68,8 +79,20 @@ func (p *problem) estimated() int {
 	return k
 }
 
-// at returns the model with its free parameters at the positions u.
+// at returns the model to run, with its free parameters at the positions u.
+//
+// The unit of time was judged once, with the parameters as given. To judge it
+// again at each point would cut holes in the range of a free gamma or memory.
 func (p *problem) at(u []float64) (conditioning.Model, error) {
+	m, err := p.estimatesAt(u)
+	if err == nil && p.hasSteps() {
+		m = conditioning.Stepped{Model: m, Step: 1} // a step of its own still holds
+	}
+	return m, err
+}
+
+// estimatesAt returns the user's model with its free parameters at the positions u.
+func (p *problem) estimatesAt(u []float64) (conditioning.Model, error) {
 	m := p.model
 	for i, free := range p.free {
 		var err error

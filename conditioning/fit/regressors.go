@@ -149,7 +149,7 @@ func (one individual) read(result *conditioning.Result, v conditioning.Variable,
 	steps := make([]int, len(trials))
 	if v.Steps {
 		for t, trial := range trials {
-			steps[t] = max(1, trial.Timing.OutcomeAt) - 1
+			steps[t] = (max(1, trial.Timing.OutcomeAt) - 1) / result.StepLength()
 		}
 	}
 	values := slices.Repeat([]float64{math.NaN()}, len(trials))

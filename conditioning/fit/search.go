@@ -54,11 +54,11 @@ func (p *problem) search() ([]point, error) {
 // peaks are. It tries many more points, then lets the best of them hop to any
 // better place nearby, and each round keeps half of them and shortens the hops.
 //
-// Its budget is a number of trials, so a single subject gets thousands of
+// Its budget is a number of updates, so a single subject gets thousands of
 // points. A large sample gets few, but the sum over many subjects is smoother.
-func (p *problem) comb(trialBudget int) []point {
+func (p *problem) comb(budget int) []point {
 	const rounds = 6
-	runs := trialBudget / p.trials
+	runs := budget / p.updates
 	if len(p.free) == 1 {
 		runs = min(runs, 400) // which is as dense as 160,000 would be for two
 	}

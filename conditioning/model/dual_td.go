@@ -67,6 +67,7 @@ type dualSubject struct {
 // Start implements [conditioning.Model].
 func (m DualTD) Start(s *conditioning.State) conditioning.Learner {
 	clock := realtime.Microstimulus{Microstimuli: clockUnits, Width: clockWidth, Memory: m.Memory}
+	s.Bridges(horizon(m.Gamma, clock))
 	w := realtime.NewWeights(s, clock)
 	d := &dualSubject{DualTD: m, links: s.Matrix("association")}
 	d.elements = system{

@@ -33,11 +33,12 @@ const maxFilterFeatures = 2000
 
 // Start implements [conditioning.Model].
 func (m KalmanTD) Start(s *conditioning.State) conditioning.Learner {
+	s.Bridges(horizon(m.Gamma, m.Features))
 	v := variances{prior: m.Prior, drift: m.Drift, noise: m.Noise}
 	v.check(s)
 	w := realtime.NewWeights(s, m.Features)
 	if w.W == nil || len(w.W) > maxFilterFeatures {
-		s.Fail(fmt.Errorf("the cues need %d features and Kalman TD's limit is %d: let a step stand for more time, or use microstimuli",
+		s.Fail(fmt.Errorf("the cues need %d features and Kalman TD's limit is %d: set a larger step, or use microstimuli",
 			len(w.W), maxFilterFeatures))
 		return nil
 	}

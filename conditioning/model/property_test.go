@@ -69,9 +69,10 @@ func finalTest(r *conditioning.Result) []float64 {
 
 const probeEach = " | blocked A? / B? / C? / D?"
 
+// forEveryModel tries a property of each model, on trials of any length.
 func forEveryModel(t *testing.T, property func(*rapid.T, conditioning.Model)) {
 	for _, e := range model.All() {
-		t.Run(e.Name, func(t *testing.T) { Property(t, func(t *rapid.T) { property(t, e.Model) }) })
+		t.Run(e.Name, func(t *testing.T) { Property(t, func(t *rapid.T) { property(t, insisting(e.Model)) }) })
 	}
 }
 

@@ -26,6 +26,7 @@ type TD struct {
 
 // Start implements [conditioning.Model].
 func (m TD) Start(s *conditioning.State) conditioning.Learner {
+	s.Bridges(horizon(m.Gamma, m.Features))
 	w := realtime.NewWeights(s, m.Features)
 	e := &traces{state: s, w: w.W, alpha: m.Alpha, decay: m.Gamma * m.Trace, of: make([]trace, len(w.W))}
 	return w.Learner(realtime.Rule{Error: tdError(w, m.Gamma), Learn: e.learn})

@@ -159,7 +159,7 @@ func TestDeferredTracesAreTheTextbooks(t *testing.T) {
 }
 
 func TestTimedModelsRefuseTooManyFeatures(t *testing.T) {
-	_, err := conditioning.Run("A[0-3000]+", Must(model.Named("kalman-td")))
+	_, err := conditioning.Run("A[0-3000]+", conditioning.Stepped{Model: named("kalman-td"), Step: 1})
 	Refused(t, err, "3000 features", "limit is 2000")
 }
 

@@ -119,5 +119,10 @@ func (p Phenomenon) Simulate(m conditioning.Model, options ...conditioning.Optio
 		return nil, err
 	}
 	options = slices.Concat([]conditioning.Option{conditioning.Subjects(subjects)}, options)
-	return conditioning.Simulate(design, m, options...)
+	return conditioning.Simulate(design, inOwnSteps(m), options...)
+}
+
+// inOwnSteps says that a phenomenon's times are in the model's steps, unless the model has a step of its own.
+func inOwnSteps(m conditioning.Model) conditioning.Model {
+	return conditioning.Stepped{Model: m, Step: 1}
 }

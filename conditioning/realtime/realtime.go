@@ -66,7 +66,7 @@ func NewWeights(s *conditioning.State, features Features) *Weights {
 		count += features.Count(1, steps)
 	}
 	if count > maxFeatures {
-		s.Fail(fmt.Errorf("the cues need %d features and the limit is %d: let a step stand for more time", count, maxFeatures))
+		s.Fail(fmt.Errorf("the cues need %d features and the limit is %d: set a larger step", count, maxFeatures))
 		return w
 	}
 
