@@ -54,7 +54,7 @@ func TestSimulateFailsWithNoOutput(t *testing.T) {
 		"--model sutton --file nosuch":                      "nosuch",
 		"--model sutton --set alpha=0,3 A+":                 "alpha=0.3",
 		"--model sutton --set alpha=NaN A+":                 "finite",
-		"--model sutton --set beta=1 A+":                    "alpha, theta, weight",
+		"--model sutton --set beta=1 A+":                    "alpha, step, theta, weight",
 		"--model sutton --set alpha.Z=1 A+":                 `no cue "Z"`,
 		"--model sutton --set alpha=0.1 --set alpha=0.2 A+": "the same parameter",
 		"--model sutton,kalman --set gamma=1 A+":            `no parameter "gamma"`,

@@ -102,7 +102,7 @@ func (s setting) addressees(models conditioning.Models, common ...string) ([]str
 			owners[p.Name] = append(owners[p.Name], name)
 		}
 	}
-	for _, name := range common {
+	for _, name := range slices.Concat(common, []string{"step"}) { // which any model takes, and none lists
 		owners[name] = candidates
 	}
 	choices := slices.Sorted(maps.Keys(owners))
