@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/go-pavlov/pavlov/internal/lite"
+	"github.com/go-pavlov/pavlov/kernelext/cell"
 )
 
 func liteCommand(source fs.FS) *cobra.Command {
@@ -24,6 +25,9 @@ func liteCommand(source fs.FS) *cobra.Command {
 		Short: "Build a web site where the notebooks and assignments run in the reader's browser",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := cell.Supported(); err != nil { // the pages are made by running notebooks
+				return err
+			}
 			site.Out, site.Log = args[0], cmd.OutOrStdout()
 			showProgress(cmd, &site.Pages)
 			ctx, stop := untilStopped(cmd, os.Interrupt)
@@ -39,7 +43,7 @@ func liteCommand(source fs.FS) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&site.Include, "include", nil, "also publish this `file` or folder from notebooks/, such as data; may be repeated")
+	flags.StringArrayVar(&site.Include, "include", nil, "also publish this `file` or folder from notebooks/, such as data, or this package's folder; may be repeated")
 	flags.BoolVar(&serve, "serve", false, "then serve the site to this computer alone")
 	// A browser keeps a site's saved work by its address, so the port must not vary.
 	flags.Uint16Var(&port, "port", 8765, "the port to serve on")

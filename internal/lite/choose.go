@@ -1,7 +1,7 @@
 package lite
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -35,43 +35,44 @@ func (s Site) choose(notebooks string) (files, error) {
 		if path.Ext(name) != ".ipynb" || strings.HasPrefix(name, ".") {
 			continue
 		}
-		n, err := notebook.Read(filepath.Join(notebooks, name))
+		file := filepath.Join(notebooks, name)
+		n, err := notebook.Read(file)
 		if err != nil {
 			return nil, err
 		}
-		if data := n.Bytes(); holdsAnswers(data) {
-			s.say("Leaving out %s, which holds an assignment's answers or hidden tests.", name)
+		if err := checkFile(notebooks, file); err != nil {
+			s.say("Leaving out %s, since %v.", name, err)
 		} else {
-			published[name] = data
+			published[name] = n.Bytes()
 		}
 	}
 	included, err := s.included(notebooks)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(published, included)
-	s.say("Publishing:\n  %s", strings.Join(published.names(), "\n  "))
-	return published, nil
+	maps.Copy(included, published) // so that a fresh copy of an assignment wins
+	return included, nil
 }
 
+// within returns a path's slash-separated name in a folder, and whether it is in there.
+func within(dir, path string) (name string, inside bool) {
+	name, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
+// included returns the files in the notebooks' folder that were asked for by name.
 func (s Site) included(notebooks string) (files, error) {
 	included := files{}
-	for _, typed := range s.Include {
-		absolute, err := filepath.Abs(typed)
-		if err != nil {
-			return nil, err
-		}
-		name, err := filepath.Rel(notebooks, absolute)
-		if err != nil || !filepath.IsLocal(name) {
-			return nil, fmt.Errorf("%s is not in %s, which is all that readers see: move it there", typed, notebooks)
-		}
-		if err := included.addFolder(filepath.ToSlash(name), absolute); err != nil {
-			return nil, err
+	for _, path := range s.Include {
+		if name, inside := within(notebooks, path); inside {
+			if err := included.addFolder(name, path); err != nil {
+				return nil, err
+			}
 		}
 	}
 	for _, name := range included.names() {
-		if holdsAnswers(included[name]) {
-			return nil, fmt.Errorf("%s holds an assignment's answers or hidden tests, so it cannot be included", name)
+		if err := checkFile(notebooks, filepath.Join(notebooks, name)); err != nil {
+			return nil, fmt.Errorf("%s cannot be included, since %w", name, err)
 		}
 	}
 	return included, nil
@@ -80,6 +81,9 @@ func (s Site) included(notebooks string) (files, error) {
 // assignments returns the students' copies. They are always made afresh from a
 // source, since the copies in a workspace may have been filled in.
 func (s Site) assignments(notebooks string) (files, error) {
+	if err := checkDelimiters(filepath.Join(notebooks, "assignments", "nbgrader_config.py")); err != nil {
+		return nil, err
+	}
 	sources, err := s.assignmentSources(notebooks)
 	if err != nil {
 		return nil, err
@@ -95,17 +99,32 @@ func (s Site) assignments(notebooks string) (files, error) {
 			return nil, fmt.Errorf("two assignments have a notebook called %s: rename one", path.Base(source))
 		}
 		published[name] = one["notebooks/"+name]
-		if holdsAnswers(published[name]) {
-			return nil, fmt.Errorf("%s would give away a solution or a hidden test: put each between the lines // BEGIN SOLUTION "+
-				"and // END SOLUTION, or // BEGIN HIDDEN TESTS and // END HIDDEN TESTS, written just so", source)
-		}
 	}
 	return published, nil
 }
 
+// delimiterSetting matches a line of Python that sets one of nbgrader's marks. The spelling is nbgrader's.
+var delimiterSetting = regexp.MustCompile(`(?m)^[^#\n]*_delimeter\b.*`) //nolint:misspell
+
+var usualDelimiter = regexp.MustCompile(`(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)`)
+
+// checkDelimiters refuses a course that has marks of its own, since what they enclose would be published.
+func checkDelimiters(config string) error {
+	text, err := os.ReadFile(config)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, line := range delimiterSetting.FindAllString(string(text), -1) {
+		if !usualDelimiter.MatchString(line) {
+			return fmt.Errorf("%s has %q, and pavlov knows only nbgrader's usual marks: use those, and remove that line", config, line)
+		}
+	}
+	return nil
+}
+
 // assignmentSources returns a teacher's own or else, of pavlov's, those of which there is a copy.
 func (s Site) assignmentSources(notebooks string) (files, error) {
-	const pattern = "assignments/source/*/[^.]*.ipynb"
+	const pattern = "assignments/source/[^.]*/[^.]*.ipynb"
 	from, isTeachers := os.DirFS(notebooks), workspace.IsTeachers(filepath.Dir(notebooks))
 	if !isTeachers {
 		from, _ = fs.Sub(s.Source, "notebooks") // fails only on a malformed name
@@ -123,29 +142,4 @@ func (s Site) assignmentSources(notebooks string) (files, error) {
 		sources[name] = data
 	}
 	return sources, nil
-}
-
-// secretMark matches nbgrader's marks, however they are mistyped.
-var secretMark = regexp.MustCompile(`(?i)(//|#|=)\s*(BEGIN|END)\s+(SOLUTION|HIDDEN\s+TEST|MARK\s+SCHEME)`)
-
-// holdsAnswers reports whether a file has a region that students must not see, or
-// is a notebook in which one of the cells that they answer in is filled.
-func holdsAnswers(data []byte) bool {
-	if secretMark.Match(data) {
-		return true
-	}
-	var n struct {
-		Cells []struct {
-			Source   notebook.Text
-			Metadata struct{ Nbgrader struct{ Solution bool } }
-		}
-	}
-	_ = json.Unmarshal(data, &n) // any other file has no cells
-	for _, c := range n.Cells {
-		source := string(c.Source)
-		if c.Metadata.Nbgrader.Solution && !strings.Contains(source, "course.NotYet()") && source != "YOUR ANSWER HERE" {
-			return true
-		}
-	}
-	return false
 }

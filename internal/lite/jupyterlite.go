@@ -25,14 +25,14 @@ import (
 const jupyterLiteVersion = "0.7.4"
 
 // addJupyterLite adds the application, with our settings, and the files that it starts with.
-func (all files) addJupyterLite(ctx context.Context, published files, log io.Writer) error {
+func (all files) addJupyterLite(ctx context.Context, published files, source fs.FS, log io.Writer) error {
 	prefix, err := jupyter.Fetch(ctx, "JupyterLite", "jupyterlite-core="+jupyterLiteVersion, log)
 	if errors.Is(err, jupyter.ErrNoInstaller) {
 		return errors.New("JupyterLite comes from conda-forge: install micromamba or conda, and pavlov will fetch it")
 	} else if err != nil {
 		return err
 	}
-	if err := all.unpack(os.DirFS(prefix)); err != nil {
+	if err := errors.Join(all.unpack(os.DirFS(prefix)), all.addJupyterLicences(os.DirFS(prefix), source)); err != nil {
 		return fmt.Errorf("cannot read JupyterLite: remove %s, and pavlov will fetch it again: %w", prefix, err)
 	}
 	all[liveFolder+"jupyter-lite.json"], err = webFiles.ReadFile("web/jupyter-lite.json")

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-pavlov/pavlov/kernelext/site"
@@ -30,7 +31,7 @@ type files map[string][]byte
 type Site struct {
 	Out     string
 	Source  fs.FS      // pavlov's own, which has the kernel and the stock assignments
-	Include []string   // files and folders to publish besides the notebooks
+	Include []string   // files, folders and packages to publish besides the notebooks
 	Pages   site.Batch // how to report on the notebooks as they run; the rest of it is filled in
 	Log     io.Writer
 }
@@ -45,17 +46,33 @@ func (s Site) Build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.Include = slices.Clone(s.Include)
+	for i, typed := range s.Include {
+		if s.Include[i], err = filepath.Abs(typed); err != nil {
+			return err
+		}
+	}
 	notebooks := filepath.Join(root, "notebooks")
 	published, err := s.choose(notebooks)
 	if err != nil {
 		return err
 	}
+	code, err := s.chooseCode(ctx, root, published)
+	if err != nil {
+		return err
+	}
+	lines, err := listFiles(notebooks, published)
+	if err != nil {
+		return err
+	}
+	s.say("Publishing:\n  %s", strings.Join(append(lines, code.lines...), "\n  "))
+
 	all := files{".nojekyll": nil} // or GitHub Pages would rework the site
-	if err := all.addJupyterLite(ctx, published, s.Log); err != nil {
+	if err := all.addJupyterLite(ctx, published, s.Source, s.Log); err != nil {
 		return err
 	}
 	s.say("Compiling Go and the library for the browser. The first time takes a few minutes.")
-	if err := all.addGo(ctx, root, s.Source, published, out); err != nil {
+	if err := all.addGo(ctx, root, s.Source, code.packages, out); err != nil {
 		return err
 	}
 	if err := all.addPages(ctx, s.Pages, notebooks, published); err != nil {
@@ -66,14 +83,22 @@ func (s Site) Build(ctx context.Context) error {
 
 func (s Site) say(format string, args ...any) { _, _ = fmt.Fprintf(s.Log, format+"\n", args...) }
 
+// openingName is the file, beside the notebooks, whose text starts the front page.
+const openingName = "index.md"
+
+func hasPage(name string) bool {
+	numbered, _ := path.Match("[0-9]*.ipynb", name) // the pattern is well formed
+	return numbered
+}
+
 // addPages runs the numbered notebooks, so that the pages show the library as it is now.
 func (all files) addPages(ctx context.Context, batch site.Batch, notebooks string, published files) (err error) {
 	for _, name := range published.names() {
-		if numbered, _ := path.Match("[0-9]*.ipynb", name); numbered {
+		if hasPage(name) {
 			batch.Paths = append(batch.Paths, filepath.Join(notebooks, name))
 		}
 	}
-	if opening := filepath.Join(notebooks, "index.md"); exists(opening) {
+	if opening := filepath.Join(notebooks, openingName); exists(opening) {
 		batch.Opening = opening
 	}
 	batch.Live = liveFolder + "lab/index.html"
@@ -83,6 +108,11 @@ func (all files) addPages(ctx context.Context, batch site.Batch, notebooks strin
 	defer func() { err = errors.Join(err, os.RemoveAll(batch.Out)) }()
 	if err := batch.Run(ctx); err != nil {
 		return err
+	}
+	for _, file := range batch.Paths {
+		if err := checkFile(notebooks, filepath.Join(batch.Out, filepath.Base(file))); err != nil {
+			return fmt.Errorf("what %s shows when it runs cannot be published, since %w", file, err)
+		}
 	}
 	return all.addFolder("", batch.Out)
 }

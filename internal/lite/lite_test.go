@@ -47,9 +47,16 @@ func expectPublished(t *testing.T, published files, names ...string) {
 
 func TestATeachersPrivateFilesAreNotPublished(t *testing.T) {
 	notebooks := notebooksWith(t, map[string]string{
-		"01-intro.ipynb":                      oneCell("%%", false),
-		"02-draft.ipynb":                      oneCell(marked, true),
-		"worked.ipynb":                        oneCell("return 4711", true),
+		"01-intro.ipynb":      oneCell("%%", false),
+		"02-draft.ipynb":      oneCell(marked, true),
+		"worked.ipynb":        oneCell("return 4711", true),
+		"03-starred.ipynb":    oneCell("\t/* BEGIN_HIDDEN_TESTS */\n4711", false),
+		"04-unfinished.ipynb": oneCell("// YOUR CODE HERE\nreturn 4711\npanic(course.NotYet())", true),
+		"released.ipynb": `{"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "YOUR ANSWER HERE",
+			"attachments": {"a.png": {"image/png": "4711"}}, "metadata": {"nbgrader": {"solution": true}}}]}`,
+		"assignments/source/.old/old.ipynb":   oneCell("4711", false),
+		"assignments/feedback/ann/a/a.html":   "4711",
+		"utf16.txt":                           "\xff\xfe" + strings.Join(strings.Split(marked, ""), "\x00") + "\x00",
 		"participants.csv":                    "4711",
 		"data/given.csv":                      "1",
 		"data/.ipynb_checkpoints/x.csv":       "4711",
@@ -58,13 +65,16 @@ func TestATeachersPrivateFilesAreNotPublished(t *testing.T) {
 		"assignments/submitted/ann/a/a.ipynb": oneCell("return 4711", true),
 		"assignments/gradebook.db":            "4711",
 	})
+	MustDo(os.Symlink(filepath.Join(notebooks, "assignments/feedback"), filepath.Join(notebooks, "link")))
 	var log strings.Builder
 	s := Site{Log: &log, Include: []string{filepath.Join(notebooks, "data")}}
 	expectPublished(t, Must(s.choose(notebooks)), "01-intro.ipynb", "assignments/a.ipynb", "data/given.csv")
-	Contains(t, log.String(), "Leaving out 02-draft.ipynb", "Leaving out worked.ipynb", "data/given.csv")
+	Contains(t, log.String(), "Leaving out 02-draft.ipynb", "Leaving out worked.ipynb")
 
 	for path, want := range map[string]string{
-		"assignments": "cannot be included", "assignments/submitted": "cannot be included", "..": "is not in", "absent.csv": "absent.csv",
+		"assignments": "cannot be included", "assignments/submitted": "cannot be included", "absent.csv": "absent.csv",
+		"assignments/source/a/key.txt": "assignments/source, which is private", "link": "assignments/feedback, which is private",
+		"utf16.txt": "BEGIN SOLUTION",
 	} {
 		s.Include = []string{filepath.Join(notebooks, path)}
 		_, err := s.choose(notebooks)
@@ -94,10 +104,46 @@ func TestMistypedMarksNeverLeak(t *testing.T) {
 	} {
 		published, err := Site{Log: io.Discard}.choose(notebooksWith(t, map[string]string{"assignments/source/a/a.ipynb": oneCell(source, true)}))
 		if err != nil {
-			Refused(t, err, "assignments/source/a/a.ipynb would give away")
+			Refused(t, err, "assignments/source/a/a.ipynb: cell 1")
 		} else {
 			expectPublished(t, published, "assignments/a.ipynb")
 		}
+	}
+}
+
+func TestACourseWithMarksOfItsOwnIsRefused(t *testing.T) {
+	const setting = "c.ClearHiddenTests.begin_test_delimeter = " //nolint:misspell
+	choose := func(config string) error {
+		_, err := Site{Log: io.Discard}.choose(notebooksWith(t, map[string]string{
+			"assignments/nbgrader_config.py": config, "assignments/source/a/a.ipynb": oneCell("// SECRET\n4711\n// PUBLIC", false),
+		}))
+		return err
+	}
+	Refused(t, choose(setting+`"SECRET"`), "nbgrader_config.py", "SECRET")
+	MustDo(choose("# " + setting + `"SECRET"` + "\n" + setting + `"// BEGIN HIDDEN TESTS"`))
+}
+
+func TestTheListNamesWhatGoesIntoThePages(t *testing.T) {
+	notebooks := notebooksWith(t, map[string]string{
+		"01-a.ipynb": `{"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "![][r] <img src='../up.svg'> ![](absent.png)\n\n[r]: a%20b.png"},
+			{"cell_type": "code", "outputs": [{"output_type": "stream"}]}]}`,
+		"index.md": "![](front.png)", "front.png": "", "a b.png": "", "../up.svg": "", "unshown.png": "", "../elsewhere.csv": "1",
+		"assignments/source/a/key.png": "",
+	})
+	MustDo(os.Symlink("../elsewhere.csv", filepath.Join(notebooks, "near.csv")))
+	published := Must(Site{Log: io.Discard, Include: []string{filepath.Join(notebooks, "near.csv")}}.choose(notebooks))
+	want := []string{
+		"../up.svg, in the pages", "01-a.ipynb, with its saved outputs, and a page with all that it shows when run",
+		"a b.png, in the pages", "front.png, in the pages", "index.md, in the pages",
+		"near.csv (a link to " + Must(filepath.EvalSymlinks(filepath.Join(notebooks, "../elsewhere.csv"))) + ")",
+	}
+	if got := Must(listFiles(notebooks, published)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for text, want := range map[string]string{"![](assignments/source/a/key.png)": "key.png cannot go", marked: "index.md cannot go"} {
+		MustDo(folder{dir: notebooks}.write("index.md", []byte(text)))
+		_, err := listFiles(notebooks, published)
+		Refused(t, err, want)
 	}
 }
 
@@ -148,9 +194,19 @@ var G, table = func() int { return 4711 }, []int{4711}
 
 // hint says to use 4711.
 func hint() {}
+
+// key is 4711.
+const key = 1 // 4711
+
+// T is documented.
+type T struct {
+	// X is too.
+	X int
+	y int // 4711
+}
 `})
 	source := string(Must(packSource(listedPackage{Dir: dir, GoFiles: []string{"p.go"}})))
-	Contains(t, source, "-- p.go --", "// F is documented.\nfunc F(x int) int", "// G is too.")
+	Contains(t, source, "-- p.go --", "// F is documented.\nfunc F(x int) int", "// G is too.", "// T is documented.", "// X is too.")
 	if strings.Contains(source, "4711") {
 		t.Error(source)
 	}

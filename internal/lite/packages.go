@@ -8,10 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/go-pavlov/pavlov/kernelext/cell/machine"
 )
@@ -49,9 +46,10 @@ func findWorkspace(ctx context.Context) (string, error) {
 type listedPackage struct {
 	ImportPath, Name, Dir, Export, DefaultGODEBUG string
 	Standard, Incomplete                          bool
-	GoFiles, Imports, Deps                        []string
+	GoFiles, SFiles, EmbedFiles, Imports          []string
 	Module                                        struct {
 		Path, Dir, GoVersion string
+		Replace              *struct{ Version string }
 		Main                 bool
 	}
 }
@@ -62,9 +60,25 @@ func (p listedPackage) importable() bool {
 	return p.Name != "main" && len(p.GoFiles) > 0 && !hidden.MatchString(p.ImportPath)
 }
 
+// isLocal reports whether a package is in a folder of the user's, and not one that Go fetched.
+func (p listedPackage) isLocal() bool {
+	return p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == ""
+}
+
+// asProgram makes a listing take packages as our programs do, and not as cells do.
+const asProgram = "-tags="
+
 func list(ctx context.Context, dir string, args ...string) ([]listedPackage, error) {
-	const fields = "ImportPath,Name,Dir,Export,DefaultGODEBUG,Standard,Incomplete,GoFiles,Imports,Deps,Module"
-	out, err := output(goCommand(ctx, dir, append([]string{"list", "-trimpath", "-buildvcs=false", "-tags=pavlov_artist", "-json=" + fields}, args...)...))
+	return readList(listCommand(ctx, dir, args...))
+}
+
+func listCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	const fields = "ImportPath,Name,Dir,Export,DefaultGODEBUG,Standard,Incomplete,GoFiles,SFiles,EmbedFiles,Imports,Module"
+	return goCommand(ctx, dir, append([]string{"list", "-trimpath", "-buildvcs=false", "-tags=pavlov_artist", "-json=" + fields}, args...)...)
+}
+
+func readList(cmd *exec.Cmd) ([]listedPackage, error) {
+	out, err := output(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -77,35 +91,4 @@ func list(ctx context.Context, dir string, args ...string) ([]listedPackage, err
 		packages = append(packages, p)
 	}
 	return packages, nil
-}
-
-// quotedPath matches what may be an import of another module, within a notebook's JSON.
-var quotedPath = regexp.MustCompile(`\\"([a-z0-9][a-z0-9.-]*\.[a-z]+(?:/[\w.-]+)+)\\"`)
-
-// compilePackages compiles what cells may import, and all beneath it: the standard
-// library, the workspace's packages, and those of its dependencies that a notebook names.
-func compilePackages(ctx context.Context, root string, published files) ([]listedPackage, error) {
-	patterns := []string{"-e", "./..."}
-	for _, name := range published.names() {
-		for _, match := range quotedPath.FindAllSubmatch(published[name], -1) {
-			if filepath.Ext(name) == ".ipynb" {
-				patterns = append(patterns, string(match[1]))
-			}
-		}
-	}
-	candidates, err := list(ctx, root, patterns...)
-	if err != nil {
-		return nil, err
-	}
-	args := []string{"-export", "-deps", "std"}
-	for _, p := range candidates {
-		// A checkout also has what runs notebooks, which cells have no use for.
-		isTool := slices.ContainsFunc(append(p.Deps, p.ImportPath), func(path string) bool {
-			return strings.HasPrefix(path, machine.Kernelext+"/cell")
-		})
-		if p.importable() && !isTool && (p.Module.Main || !p.Incomplete) {
-			args = append(args, p.ImportPath)
-		}
-	}
-	return list(ctx, root, args...)
 }

@@ -13,43 +13,60 @@ import (
 	"slices"
 )
 
-// buildPrograms returns four programs by name. The artist comes from the workspace,
-// whose figures it draws, and the kernel from pavlov's own source.
-func buildPrograms(ctx context.Context, root, goRoot string, source fs.FS) (programs files, err error) {
+// buildPrograms returns four programs by name, and the packages that they are made of. The artist
+// comes from the workspace, whose figures it draws, and the kernel from pavlov's own source.
+func buildPrograms(ctx context.Context, root, goRoot string, source fs.FS) (programs files, linked []listedPackage, err error) {
 	temp, err := os.MkdirTemp("", "pavlov-lite-")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
 	ours, built := filepath.Join(temp, "source"), filepath.Join(temp, "built")
 	if err := os.CopyFS(ours, source); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	overlay, err := onlyWebAssembly(goRoot, temp)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	build := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built + string(filepath.Separator)}
-	tools := goCommand(ctx, temp, slices.Concat(build, []string{"-overlay", overlay, "cmd/compile", "cmd/link"})...)
+	// build builds some programs, with a go command that has been set up for them.
+	build := func(dir string, setUp func(*exec.Cmd), args ...string) error {
+		flags := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built + string(filepath.Separator)}
+		building := goCommand(ctx, dir, slices.Concat(flags, args)...)
+		// With the compiler's profile, its packages would be listed under other names.
+		listing := listCommand(ctx, dir, slices.Concat([]string{asProgram, "-pgo=off", "-deps"}, args)...)
+		setUp(building)
+		setUp(listing)
+		if _, err := output(building); err != nil {
+			return err
+		}
+		packages, err := readList(listing)
+		linked = append(linked, packages...)
+		return err
+	}
 	// The go command may have downloaded this toolchain into the module cache, where it
 	// allows no overlay. The tools need no modules, so they are built without that cache.
-	tools.Path = filepath.Join(goRoot, "bin", filepath.Base(tools.Path))
-	tools.Env = append(tools.Env, "GOMODCACHE="+filepath.Join(temp, "modules"), "GOTOOLCHAIN=local", "GOFLAGS=", "GOWORK=off")
-	artist := goCommand(ctx, root, slices.Concat(build, []string{artistPath})...)
-	kernel := goCommand(ctx, ours, slices.Concat(build, []string{"-mod=readonly", "./kernelext/cell/browser/wasmkernel"})...)
-	kernel.Env = append(kernel.Env, "GOWORK=off")
-	for _, cmd := range []*exec.Cmd{tools, artist, kernel} {
-		if _, err := output(cmd); err != nil {
-			return nil, err
-		}
+	withoutModules := func(cmd *exec.Cmd) {
+		cmd.Path = filepath.Join(goRoot, "bin", filepath.Base(cmd.Path))
+		cmd.Env = append(cmd.Env, "GOMODCACHE="+filepath.Join(temp, "modules"), "GOTOOLCHAIN=local", "GOFLAGS=", "GOWORK=off")
+	}
+	if err := build(temp, withoutModules, "-overlay", overlay, "cmd/compile", "cmd/link"); err != nil {
+		return nil, nil, err
+	}
+	if err := build(root, func(*exec.Cmd) {}, artistPath); err != nil {
+		return nil, nil, err
+	}
+	byItself := func(cmd *exec.Cmd) { cmd.Env = append(cmd.Env, "GOWORK=off") }
+	if err := build(ours, byItself, "-mod=readonly", "./kernelext/cell/browser/wasmkernel"); err != nil {
+		return nil, nil, err
 	}
 	programs = files{}
 	for _, name := range []string{"compile", "link", "artist", "wasmkernel"} {
 		if programs[name], err = os.ReadFile(filepath.Join(built, name)); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return programs, nil
+	return programs, linked, nil
 }
 
 // loweringRules matches where the compiler takes up one processor's rules.

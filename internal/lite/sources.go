@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/txtar"
 )
@@ -26,8 +27,9 @@ func packSource(p listedPackage) ([]byte, error) {
 	return txtar.Format(&archive), nil
 }
 
-// writeDeclarations writes a Go file without its code and tables. That makes it
-// small, and keeps the course's checks from showing students the answers.
+// writeDeclarations writes a Go file without its code, its tables and the comments on
+// what it does not export. That makes it small, and keeps the course's checks from
+// showing students the answers.
 func writeDeclarations(w io.Writer, path string) error {
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, path, nil, parser.ParseComments|parser.SkipObjectResolution)
@@ -42,6 +44,22 @@ func writeDeclarations(w io.Writer, path string) error {
 			if !node.Name.IsExported() {
 				node.Doc = nil
 			}
+		case *ast.GenDecl:
+			if !slices.ContainsFunc(node.Specs, isExported) {
+				node.Doc = nil
+			}
+		case *ast.ValueSpec:
+			if !isExported(node) {
+				node.Doc, node.Comment = nil, nil
+			}
+		case *ast.TypeSpec:
+			if !isExported(node) {
+				node.Doc, node.Comment = nil, nil
+			}
+		case *ast.Field:
+			if len(node.Names) > 0 && !slices.ContainsFunc(node.Names, (*ast.Ident).IsExported) {
+				node.Doc, node.Comment = nil, nil
+			}
 		case *ast.FuncLit:
 			node.Body.List = nil
 		case *ast.CompositeLit:
@@ -54,4 +72,14 @@ func writeDeclarations(w io.Writer, path string) error {
 		return true
 	})
 	return printer.Fprint(w, positions, file)
+}
+
+func isExported(spec ast.Spec) bool {
+	switch spec := spec.(type) {
+	case *ast.ValueSpec:
+		return slices.ContainsFunc(spec.Names, (*ast.Ident).IsExported)
+	case *ast.TypeSpec:
+		return spec.Name.IsExported()
+	}
+	return false
 }

@@ -13,7 +13,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,10 +29,10 @@ var usual = []string{
 	machine.Library + "/conditioning", machine.Library + "/conditioning/chart", machine.Library + "/conditioning/model",
 }
 
-// addGo adds the kernel, Go's compiler and linker, and the compiled packages.
+// addGo adds the kernel, Go's compiler and linker, and the standard and the chosen packages, compiled.
 // It takes from the old site what is there already, since compressing is slow.
-func (all files) addGo(ctx context.Context, root string, source fs.FS, published files, old folder) error {
-	packages, err := compilePackages(ctx, root, published)
+func (all files) addGo(ctx context.Context, root string, source fs.FS, chosen []string, old folder) error {
+	packages, err := list(ctx, root, append([]string{"-export", "-deps", "std"}, chosen...)...)
 	if err != nil {
 		return err
 	}
@@ -46,7 +45,7 @@ func (all files) addGo(ctx context.Context, root string, source fs.FS, published
 		return err
 	}
 	goRoot := strings.TrimSpace(string(setting))
-	programs, err := buildPrograms(ctx, root, goRoot, source)
+	programs, linked, err := buildPrograms(ctx, root, goRoot, source)
 	if err != nil {
 		return err
 	}
@@ -85,7 +84,7 @@ func (all files) addGo(ctx context.Context, root string, source fs.FS, published
 	for path, entry := range compiled {
 		c.Packages[path] = *entry
 	}
-	if err := errors.Join(all.addScripts(&c, goRoot), all.addLicences(packages, goRoot)); err != nil {
+	if err := errors.Join(all.addScripts(&c, goRoot), all.addGoLicences(slices.Concat(packages, linked))); err != nil {
 		return err
 	}
 	all[kernelFolder+"catalogue.json"], err = json.Marshal(c)
@@ -158,23 +157,4 @@ func compress(data []byte) ([]byte, error) {
 	_, err := w.Write(data)
 	err = errors.Join(err, w.Close())
 	return b.Bytes(), err
-}
-
-// addLicences adds the notices that must go with copies of Go and of the modules.
-func (all files) addLicences(packages []listedPackage, goRoot string) error {
-	folders := map[string]string{"go": goRoot}
-	for _, p := range packages {
-		if p.Module.Dir != "" {
-			folders[p.Module.Path] = p.Module.Dir
-		}
-	}
-	for module, dir := range folders {
-		names, _ := fs.Glob(os.DirFS(dir), "LICEN[CS]E*") // the pattern is well formed
-		for _, name := range names {
-			if err := all.addFolder(kernelFolder+"licences/"+module+"/"+name, filepath.Join(dir, name)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -41,6 +41,9 @@ func Collect(source fs.FS) (Files, error) {
 
 const assignments = "notebooks/assignments/"
 
+// Stub is the statement that stands in for a solution, as in nbgrader_config.py.
+const Stub = "panic(course.NotYet())"
+
 // ForStudents swaps the assignments' sources for copies without the solutions.
 func (files Files) ForStudents() error {
 	delete(files, assignments+"nbgrader_config.py")
@@ -49,11 +52,14 @@ func (files Files) ForStudents() error {
 			continue
 		}
 		n, err := notebook.Parse(files[name])
+		if err == nil {
+			n, err = n.ForStudents(Stub)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		delete(files, name)
-		files[assignments+path.Base(name)] = n.ForStudents("panic(course.NotYet())").Bytes()
+		files[assignments+path.Base(name)] = n.Bytes()
 	}
 	return nil
 }

@@ -144,7 +144,6 @@ type cellMetadata struct {
 	Jupyter struct {
 		SourceHidden bool `json:"source_hidden"`
 	}
-	Nbgrader struct{ Solution bool }
 }
 
 func (c Cell) metadata() cellMetadata {
