@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -21,6 +22,9 @@ func initCommand(source fs.FS) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			report, err := makeWorkspace(cmd, source, args[0], teacher)
+			if errors.Is(err, workspace.ErrDoesNotBuild) {
+				_, _ = fmt.Fprint(cmd.OutOrStdout(), describeUpdate(report, args[0]))
+			}
 			if err != nil {
 				return err
 			}

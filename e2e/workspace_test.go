@@ -89,6 +89,30 @@ func TestAWorkspaceOfTheFirstReleaseIsUpgraded(t *testing.T) {
 	Contains(t, run(t, "", pavlov, "init", dir), "added: 0, updated: 0, removed: 0", "Kept your "+tour)
 }
 
+func TestInitSaysWhenTheUsersOwnFilesBreakTheLibrary(t *testing.T) {
+	t.Parallel()
+	dir := newWorkspace(t)
+	mine, state := filepath.Join(dir, "conditioning", "model", "mine.go"), filepath.Join(dir, "conditioning", "state.go")
+	expectBroken := func(culprit string) {
+		t.Helper()
+		said, err := exec.Command(pavlov, "init", dir).CombinedOutput()
+		if err == nil || strings.Contains(string(said), "is ready") {
+			t.Errorf("with a fault in %s, init said: %s", culprit, said)
+		}
+		Contains(t, string(said), "Files added: 0", "does not build", culprit)
+	}
+
+	plant(mine, "package model\n\ntype Hybrid struct{}\n")
+	expectBroken("mine.go")
+	edit(mine, "Hybrid", "MyHybrid")
+	plant(filepath.Join(dir, "conditioning", "draft", "draft.go"), "package draft\n\nfunc unfinished(\n")
+	Contains(t, run(t, "", pavlov, "init", dir), "is ready")
+
+	edit(state, "package conditioning", "package mine")
+	expectBroken("state.go")
+	Contains(t, string(Must(os.ReadFile(state))), "package mine")
+}
+
 func TestLabOutsideAWorkspaceOffersOne(t *testing.T) {
 	t.Parallel()
 	// A stand-in for JupyterLab says where it was started, and Python supplies a terminal.

@@ -3,14 +3,12 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -33,6 +31,7 @@ func IsTeachers(dir string) bool { return exists(filepath.Join(dir, assignments,
 
 // Write makes dir a workspace, or brings one up to date. It adds what is
 // missing, and replaces or removes only what is still as pavlov wrote it.
+// With [ErrDoesNotBuild] it has done all of that, and the report is complete.
 func (files Files) Write(ctx context.Context, dir string) (Report, error) {
 	goMod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
 	if err == nil && modfile.ModulePath(goMod) != modfile.ModulePath(files["go.mod"]) {
@@ -62,7 +61,10 @@ func (files Files) Write(ctx context.Context, dir string) (Report, error) {
 	for _, name := range report.Outdated {
 		after[name] = cmp.Or(before[name], "none")
 	}
-	return report, atomicfile.Write(filepath.Join(dir, recordName), after.bytes())
+	if err := atomicfile.Write(filepath.Join(dir, recordName), after.bytes()); err != nil {
+		return report, err
+	}
+	return report, files.checkBuild(ctx, dir, report)
 }
 
 // compare sorts the files that pavlov has now, or had before, by what is to be done with them.
@@ -114,77 +116,9 @@ func (files Files) place(dir, name string) error {
 	return atomicfile.Write(target, data)
 }
 
-// makeBuild deals with the user's edits to an older library. One that the new
-// library builds with stays. Any other would fail every cell, so it is renamed.
-func (files Files) makeBuild(ctx context.Context, dir string, report *Report) error {
-	var edited []string
-	for _, name := range report.Outdated {
-		if path.Ext(name) == ".go" || name == "go.mod" || name == "go.sum" {
-			edited = append(edited, name)
-		}
-	}
-	// If it does not build even with none of the edits, they are not the cause.
-	if len(edited) == 0 || files.buildsWith(ctx, dir, nil) || !files.buildsWith(ctx, dir, edited) {
-		return ctx.Err()
-	}
-	blocking := edited
-	for _, name := range edited {
-		others := slices.DeleteFunc(slices.Clone(blocking), func(other string) bool { return other == name })
-		if files.buildsWith(ctx, dir, others) {
-			blocking = others
-		}
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	report.Renamed = map[string]string{}
-	for _, name := range blocking {
-		aside := name + ".yours"
-		for exists(filepath.Join(dir, aside)) {
-			aside += "~"
-		}
-		if err := os.Rename(filepath.Join(dir, name), filepath.Join(dir, aside)); err != nil {
-			return err
-		}
-		if err := files.place(dir, name); err != nil {
-			return err
-		}
-		report.Renamed[name] = aside
-	}
-	renamed := func(name string) bool { return report.Renamed[name] != "" }
-	report.Kept, report.Outdated = slices.DeleteFunc(report.Kept, renamed), slices.DeleteFunc(report.Outdated, renamed)
-	return nil
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// buildsWith reports whether the library in dir would build, given this version of some files.
-func (files Files) buildsWith(ctx context.Context, dir string, ours []string) bool {
-	temp, err := os.MkdirTemp("", "pavlov-init-")
-	if err != nil {
-		return false
-	}
-	defer func() { _ = os.RemoveAll(temp) }()
-	var overlay struct{ Replace map[string]string } // "" stands for no file
-	overlay.Replace = map[string]string{}
-	for _, name := range ours {
-		overlay.Replace[name] = ""
-		if files[name] != nil {
-			overlay.Replace[name] = filepath.Join(temp, name)
-			err = errors.Join(err, files.place(temp, name))
-		}
-	}
-	text, jsonErr := json.Marshal(overlay)
-	file := filepath.Join(temp, "overlay.json")
-	if errors.Join(err, jsonErr, os.WriteFile(file, text, 0o600)) != nil {
-		return false
-	}
-	build := exec.CommandContext(ctx, "go", "build", "-mod=readonly", "-overlay", file, "./conditioning/...", "./kernelext/...", "./"+assignments+"course")
-	build.Dir = dir
-	return build.Run() == nil
 }
 
 // Around reports whether the working folder is in a module that has pavlov's library.
