@@ -15,12 +15,13 @@ import (
 // outcome. Cause k has been chosen nₖ times, and Nₖf of those had feature f.
 //
 //	prior         πₖ = nₖ, plus stickiness for the last trial's cause; concentration for a new one
-//	feature       Lₖf = (Nₖf + a)/(nₖ + a + b) if f is present, (nₖ − Nₖf + a)/(nₖ + a + b) if not
+//	feature       Lₖf = (Nₖf + a)/(nₖ + a + b) if f is present, (nₖ − Nₖf + b)/(nₖ + a + b) if not
 //	cues          gₖ ∝ πₖ·∏Lₖf over all the design's cues
 //	prediction    Σgₖ·(Nₖ,outcome + a)/(nₖ + a + b)
 //
 // The trial then goes to the cause with the largest gₖ·Lₖ,outcome. This is the
-// form in Gershman's code, with one particle; it adds a, not b, for an absent feature.
+// form in Gershman's code, with one particle, as long as a = b. His adds a for an
+// absent feature too, and then the two probabilities do not sum to 1.
 //
 // Features are present or absent, so any intensity counts as present, and outcomes
 // other than 0 and 1 are refused. A novel cue predicts a/(a + b). It has no
@@ -29,7 +30,7 @@ type LatentCause struct {
 	Concentration float64 `fit:"free" min:"0" range:"0,10"`
 	Stickiness    float64 `min:"0" range:"0,10"`
 	A             float64 `fit:"free" min:"0" range:"0.01,10"`
-	B             float64 `min:"0" range:"0,10"`
+	B             float64 `min:"0" range:"0.01,10"`
 	Causes        int     `max:"1000" min:"1" range:"1,50"` // the most that it can tell apart
 }
 
@@ -52,6 +53,9 @@ type causes struct {
 func (m LatentCause) Start(s *conditioning.State) conditioning.Learner {
 	if m.A == 0 {
 		s.Fail(errors.New("parameter a is 0; it must be above 0, or nothing new could ever be seen"))
+	}
+	if m.B == 0 {
+		s.Fail(errors.New("parameter b is 0; it must be above 0, or nothing could ever be absent"))
 	}
 	s.NoWeights()
 	memory := &causes{LatentCause: m, present: make([]bool, len(s.V))}
@@ -84,10 +88,10 @@ func (m *causes) open() {
 
 // likelihood returns Lₖf for a feature that was seen on so many of a cause's trials.
 func (m *causes) likelihood(seen, trials float64, present bool) float64 {
-	if !present {
-		seen = trials - seen
+	if present {
+		return (seen + m.A) / (trials + m.A + m.B)
 	}
-	return (seen + m.A) / (trials + m.A + m.B)
+	return (trials - seen + m.B) / (trials + m.A + m.B)
 }
 
 func (m *causes) prior(k int) float64 {

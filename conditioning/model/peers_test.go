@@ -49,3 +49,32 @@ func TestHeiDITreatsOtherOutcomesAsStimuli(t *testing.T) {
 	asCue := Run("6 AF+ | 3 A+ | A?", m)
 	Near(t, "predictions for the shock", 1e-14, probed(asOutcome), probed(asCue)...)
 }
+
+// With two causes, the posterior after the outcome follows from the prediction
+// before it by Bayes's rule, but only if each feature's probabilities sum to 1.
+func TestLatentCausesProbabilitiesSumToOne(t *testing.T) {
+	for _, a := range []float64{0.1, 1, 4} {
+		m := model.LatentCause{Concentration: 1, A: a, B: 1, Causes: 10}
+		with, without := Run("A+ | A+", m), Run("A+ | A-", m)
+		chance := Must(with.MeanAt(2, "prediction"))
+		// P(old cause, outcome) + P(old cause, no outcome) is P(old cause).
+		old := 0.0
+		for r, p := range map[*conditioning.Result]float64{with: chance, without: 1 - chance} {
+			posterior := Must(r.MeanAt(2, "posterior"))
+			if Must(r.MeanAt(2, "cause")) == 2 {
+				posterior = 1 - posterior
+			}
+			old += posterior * p
+		}
+		seenAgain, seenFirst := (1+a)/(2+a), a/(1+a)
+		Near(t, "the chance of the old cause", 1e-12, []float64{old}, seenAgain/(seenAgain+seenFirst))
+	}
+
+	// A cue that is never shown is as likely to be absent under a new cause as b/(a + b) says.
+	m := model.LatentCause{Concentration: 1, A: 0.1, B: 1, Causes: 10}
+	old, fresh := 1.1/2.1*2/2.1, 0.1/1.1*1/1.1
+	Near(t, "the prediction", 1e-12, probed(Run("A+ / 0 B+ | A?", m)), (old*1.1/2.1+fresh*0.1/1.1)/(old+fresh))
+	m.B = 0
+	_, err := conditioning.Run("A+", m)
+	Refused(t, err, "parameter b is 0")
+}
