@@ -3,10 +3,13 @@ package fit_test
 import (
 	"encoding/csv"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/go-pavlov/pavlov/conditioning"
 	"github.com/go-pavlov/pavlov/conditioning/fit"
@@ -106,4 +109,62 @@ func TestRegressorsShowARuleTheSubjectThatWasFitted(t *testing.T) {
 		data.Subjects[i].Number = 0 // as in a file
 	}
 	Near(t, "predictions", 0, numbers(regressors(Must(fit.Pooled(data, byNumber)))["prediction"]), Must(data.Predict(byNumber, nil))...)
+}
+
+func TestRegressorsAreInTheDatasUnits(t *testing.T) {
+	const outcome, intensity = 100.0, 4.0
+	data := Must(fit.Study{Design: Parse("6 A[0-2]+ 70% / 6 A[0-2] B[0-2]- | 6 B[0-2]+"), Subjects: 1, Sigma: 0.1}.Simulate(rw))
+	// What one of each variable becomes. A variable that no one has thought about fails the test.
+	weight := outcome / intensity
+	units := map[string]float64{
+		"outcome": outcome, "prediction": outcome, "error": outcome, "value": outcome, "combined": outcome, "chained": outcome, "alone": outcome,
+		"weight": weight, "excitation": weight, "inhibition": weight, "trace": weight, "log_trace": weight, "backward": 1 / weight,
+		"variance": weight * weight, "volatility": weight * weight, "prediction_variance": outcome * outcome,
+		"gain": 1 / intensity, "whitened": intensity, "log_likelihood": 1,
+		"salience": 1, "salience_hall": 1, "trust": 1, "mode": 1, "cause": 1, "posterior": 1,
+		"trial": 1, "probe": 1, "response": 1, "expected": 1,
+	}
+	for _, e := range model.All() {
+		var given []fit.Option
+		for _, p := range Must(conditioning.Parameters(e.Model)) {
+			if p.Free {
+				given = append(given, fit.Fix(p.Name, p.Value))
+			}
+		}
+		plain := regressors(Must(fit.Pooled(data, e.Model, given...)))
+		for column, got := range regressors(Must(fit.Pooled(inUnits(data, outcome, intensity), e.Model, given...))) {
+			variable, _, _ := strings.Cut(column, ".")
+			if slices.Contains([]string{"subject", "group", "cues", "row"}, variable) {
+				continue
+			}
+			if units[variable] == 0 {
+				t.Errorf("what are the units of %s's %s?", e.Name, variable)
+			}
+			want := numbers(plain[column])
+			floats.Scale(units[variable], want)
+			if variable == "log_likelihood" {
+				floats.AddConst(-math.Log(outcome), want)
+			}
+			Near(t, e.Name+"'s "+column, 1e-6, numbers(got), want...)
+		}
+	}
+}
+
+// A filter that is given the true sizes, and variances to match, needs no conversion.
+func TestAFiltersRegressorsAreThoseOfOneThatSawTheTrueSizes(t *testing.T) {
+	data := inUnits(Must(short.Simulate(rw)), 100, 4)
+	scaled := regressors(Must(fit.Pooled(data, kalman, fit.Fix("prior", 1), fit.Fix("drift", 0.01))))
+	unscaled := regressors(Must(fit.Pooled(data, kalman, fit.Fix("prior", 625), fit.Fix("drift", 6.25), fit.Fix("noise", 1000), fit.Unscaled())))
+	cue := "." + data.Cues[0]
+	for _, column := range []string{"prediction_variance", "log_likelihood", "weight" + cue, "variance" + cue, "gain" + cue} {
+		Near(t, column, 1e-8, numbers(scaled[column]), numbers(unscaled[column])...)
+	}
+}
+
+func TestATimedModelsProbeHasNoError(t *testing.T) {
+	data := Must(fit.Study{Design: Parse("9 A[0-2]+ | A[0-2]?"), Subjects: 1, Sigma: 0.1}.Simulate(rw))
+	got := regressors(Must(fit.Pooled(data, Must(model.Named("td")))))
+	if got["error"][9] != "" || got["value"][9] != got["prediction"][9] {
+		t.Errorf("the probe's error is %q, and its value %q", got["error"][9], got["value"][9])
+	}
 }

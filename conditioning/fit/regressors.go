@@ -18,7 +18,7 @@ import (
 //
 // and then the model's own variables, with a column such as salience.A for each
 // cue. Matrices are left out. State is as the trial found it, before any learning.
-// What does not exist, such as a probe's error, is empty.
+// All are in the data's units. What does not exist, such as a probe's error, is empty.
 func WriteRegressors(w io.Writer, f Fitted) error {
 	individuals, err := individualsOf(f)
 	if err != nil {
@@ -165,9 +165,11 @@ func (one individual) read(result *conditioning.Result, v conditioning.Variable,
 			return nil, err
 		}
 		for i, x := range series.Mean() { // of the one subject
-			if t := series.Trials[i] - 1; t < len(trials) && steps[t] == step {
-				values[t] = x * one.own.scale.variableUnit(v.Name)
+			t := series.Trials[i] - 1
+			if t >= len(trials) || steps[t] != step || trials[t].Probe && v.Name == "error" {
+				continue
 			}
+			values[t] = one.own.scale.inDataUnits(v.Name, x)
 		}
 	}
 	return values, nil

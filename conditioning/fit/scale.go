@@ -17,7 +17,7 @@ import (
 // recorded as 1.
 //
 // A rule's own parameters, such as rates and variances, are those for the
-// divided values. Weights, predictions and the slope are in the data's units.
+// divided values. Weights, the slope and the regressors are in the data's units.
 type Scale struct {
 	Outcome   float64 `json:"outcome"`
 	Intensity float64 `json:"intensity"`
@@ -80,12 +80,29 @@ func (s Scale) unit(name string) float64 {
 	return 1
 }
 
-// variableUnit is [Scale.unit] for a recorded variable.
-func (s Scale) variableUnit(name string) float64 {
-	if name == "prediction" || name == "error" {
-		return s.Outcome
+// inDataUnits converts a value of a recorded variable, which it knows by its name.
+// Any other, such as a salience or a probability, is taken to have no units.
+func (s Scale) inDataUnits(variable string, x float64) float64 {
+	weight := s.Outcome / s.Intensity
+	switch variable {
+	case "prediction", "error", "value", "combined", "chained", "alone":
+		return x * s.Outcome
+	case "weight", "excitation", "inhibition", "trace", "log_trace": // a trace is how a weight changes with a salience
+		return x * weight
+	case "backward": // the intensity to expect from each unit of outcome
+		return x / weight
+	case "variance", "volatility": // of a weight
+		return x * weight * weight
+	case "prediction_variance":
+		return x * s.Outcome * s.Outcome
+	case "gain": // the change in a weight for each unit of error
+		return x / s.Intensity
+	case "whitened":
+		return x * s.Intensity
+	case "log_likelihood": // of a density over outcomes
+		return x - math.Log(s.Outcome)
 	}
-	return s.unit(name)
+	return x
 }
 
 // set is [conditioning.Set] for a value in the data's units.
