@@ -167,7 +167,7 @@ func BenchmarkTDSteps(b *testing.B) {
 	for _, name := range []string{"td", "td-presence", "td-microstimulus"} {
 		for _, steps := range []int{100, 1000, 10_000} {
 			design := Parse(fmt.Sprintf("200 A[%d-%d]+ ~%d", steps/10, steps/2, steps/2))
-			m := Must(conditioning.Set(Must(model.Named(name)), "alpha", 0.001))
+			m := insisting(Must(conditioning.Set(named(name), "alpha", 0.001)))
 			b.Run(fmt.Sprint(name, "/", steps), func(b *testing.B) {
 				for b.Loop() {
 					Must(conditioning.Simulate(design, m))
