@@ -39,7 +39,7 @@ type Fit struct {
 }
 
 // An Estimate is a parameter's value with its 95% interval. Low and High are
-// both the value if there is no interval.
+// both the value if there is no interval, and an end that the data do not limit is infinite.
 type Estimate struct {
 	Name             string
 	Value, Low, High float64

@@ -1,13 +1,17 @@
 package fit_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/go-pavlov/pavlov/conditioning"
+	"github.com/go-pavlov/pavlov/conditioning/dataset"
 	"github.com/go-pavlov/pavlov/conditioning/fit"
 	. "github.com/go-pavlov/pavlov/conditioning/internal/simtest"
 	"github.com/go-pavlov/pavlov/conditioning/model"
@@ -97,4 +101,57 @@ func TestAnEstimateAtABoundHasAnInterval(t *testing.T) {
 		t.Fatal(f)
 	}
 	Near(t, "rise", 0.05*e.Rise, Must(f.Profile("theta", []float64{e.High})), e.Rise)
+}
+
+// drifting returns data whose responses change in a straight line with the count of
+// the cue's rewards. Rescorla-Wagner nears that as its rate falls to 0 and its slope grows.
+func drifting(change float64) conditioning.Data {
+	counting := Rule(func(s *conditioning.State) conditioning.Learner {
+		return func(t conditioning.Trial) { s.V[t.Cues[0].Index] += change * t.Outcome }
+	})
+	return Must(fit.Study{Design: Parse("20 A+ / 20 B-"), Subjects: 12, Sigma: 0.2, Seed: 1}.Simulate(counting))
+}
+
+func TestASlopeOnAnEndlessRidgeHasNoLimit(t *testing.T) {
+	ends := func(f *fit.Fit, name string) [2]bool {
+		e := Must(f.Estimate(name))
+		return [2]bool{math.IsInf(e.Low, -1), math.IsInf(e.High, 1)}
+	}
+	for _, m := range []conditioning.Model{rw, model.Sutton{}} {
+		for change, want := range map[float64][2]bool{-0.02: {true, false}, 0.02: {false, true}} {
+			if f := Must(fit.Pooled(drifting(change), m)); ends(f, "slope") != want || ends(f, "intercept") != [2]bool{} {
+				t.Errorf("%T, with a change of %v: %v", m, change, f)
+			}
+		}
+	}
+	if f := Must(fit.Pooled(drifting(0.02), rw, fit.Between("alpha", 0.01, 1))); ends(f, "slope") != [2]bool{} {
+		t.Errorf("a rate that cannot fall to 0 limits the slope: %v", f)
+	}
+	// From a weight other than 0, the intercept must make up for the slope.
+	if f := Must(fit.Pooled(drifting(0.02), rw, fit.Fix("weight", 0.01))); !ends(f, "slope")[1] || !ends(f, "intercept")[0] {
+		t.Error(f)
+	}
+
+	habituating := Must(dataset.Load("testdata/scr.csv", dataset.Columns{Subject: "ID", Cues: []string{"cue"}, Outcome: "US", Response: "habituating"}))
+	f := Must(fit.Pooled(habituating, rw))
+	if slope := Must(f.Estimate("slope")); !math.IsInf(slope.Low, -1) || !(slope.High < 0) {
+		t.Error(f)
+	}
+	// A filter's ridge takes its prior and its drift to 0 together.
+	if f = Must(fit.Pooled(habituating, kalman)); Must(f.Estimate("prior")).Low != 0 || !ends(f, "slope")[0] {
+		t.Error(f)
+	}
+}
+
+func TestAHalfOpenIntervalIsSaved(t *testing.T) {
+	f := &fit.Fit{N: 10, Estimates: []fit.Estimate{
+		{Name: "slope", Value: 10, Low: 6, High: math.Inf(1)},
+		{Name: "intercept", Value: 0, Low: math.Inf(-1), High: 1},
+	}}
+	Contains(t, f.String(), "6 to +Inf", "-Inf to 1")
+	Contains(t, string(Must(json.Marshal(f))), `"slope":[6,null]`, `"intercept":[null,1]`)
+	saved := columns(f.WriteCSV)
+	if got := numbers(slices.Concat(saved["slope_low"], saved["slope_high"], saved["intercept_low"])); !slices.Equal(got, []float64{6, math.Inf(1), math.Inf(-1)}) {
+		t.Errorf("the CSV has %v", got)
+	}
 }

@@ -2,7 +2,6 @@ package fit
 
 import (
 	"encoding/json"
-	"math"
 
 	"github.com/go-pavlov/pavlov/conditioning"
 )
@@ -14,20 +13,27 @@ type openingJSON struct {
 }
 
 type estimatesJSON struct {
-	Parameters map[string]float64    `json:"parameters"`
-	Intervals  map[string][2]float64 `json:"intervals"`
+	Parameters map[string]float64     `json:"parameters"`
+	Intervals  map[string][2]*float64 `json:"intervals"`
 }
 
-// newEstimatesJSON leaves out an interval with an infinite end, which JSON cannot hold.
 func newEstimatesJSON(estimates []Estimate) estimatesJSON {
-	j := estimatesJSON{map[string]float64{}, map[string][2]float64{}}
+	j := estimatesJSON{map[string]float64{}, map[string][2]*float64{}}
 	for _, e := range estimates {
 		j.Parameters[e.Name] = e.Value
-		if e.Low < e.High && !math.IsInf(e.High-e.Low, 0) {
-			j.Intervals[e.Name] = [2]float64{e.Low, e.High}
+		if e.Low < e.High {
+			j.Intervals[e.Name] = [2]*float64{endJSON(e.Low), endJSON(e.High)}
 		}
 	}
 	return j
+}
+
+// endJSON makes an end with no limit null, since JSON has no infinity.
+func endJSON(end float64) *float64 {
+	if isInfinite(end) {
+		return nil
+	}
+	return &end
 }
 
 type fitJSON struct {

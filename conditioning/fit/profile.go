@@ -32,6 +32,7 @@ func (f *profile) end(sign float64, peaks []point) float64 {
 	const (
 		tries     = 24 // growing fourfold each time, they reach any distance that could matter
 		closeness = 0.04
+		further   = 4 // how many times as far to look, past an end that may be only the search's
 	)
 	origin := f.position(f.best)
 	limit := f.limits.Clamp(sign * math.Inf(1))
@@ -66,6 +67,10 @@ func (f *profile) end(sign float64, peaks []point) float64 {
 		gap := outside.distance - inside.distance
 		// At a cliff the rise is never close to what is allowed, but the two sides close in.
 		if math.Abs(at.rise/f.allowed-1) < closeness || gap < closeness*min(inside.distance, step, 1) {
+			far := min(further*distance, room)
+			if (isInfinite(limit) || far == room) && f.goesOn(origin, sign, far, at.point) {
+				return limit
+			}
 			return f.limits.Clamp(origin + sign*distance)
 		}
 		if !math.IsInf(gap, 1) { // so that the gap always shrinks
@@ -73,6 +78,23 @@ func (f *profile) end(sign float64, peaks []point) float64 {
 		}
 	}
 	return f.limits.Clamp(origin + sign*outside.distance)
+}
+
+// goesOn reports whether a profile that seems to end at a point has only run out
+// of the search's reach, and is still inside the interval at a far distance. As a
+// rate falls to 0, the predictions shrink and keep their shape, so an ever steeper slope fits as well.
+func (f *profile) goesOn(origin, sign, far float64, at point) bool {
+	const more = 5 // positions: a factor of 150, which is ample for that distance
+	freed := *f.problem
+	freed.free = slices.Clone(freed.free)
+	reached := false
+	for j, free := range f.free {
+		reached = reached || atEnd(free.positions, at.u[j])
+		freed.free[j].positions = likelihood.Range{Low: free.positions.Low - more, High: free.positions.High + more}
+	}
+	beyond := *f
+	beyond.problem = &freed
+	return reached && beyond.visit(origin, sign, far, at).rise < f.allowed
 }
 
 // position returns coordinate j of a point.
