@@ -90,6 +90,8 @@ func TestFitRefusesBeforeItWorks(t *testing.T) {
 		"--set sutton:alpha=0.1":            "leave out the model's name",
 		"--estimates e.xlsx":                "must end in .csv",
 		"--regressors r.tsv":                "must end in .csv",
+		"--estimates --json":                "value is missing",
+		"--estimates=":                      "value is missing",
 		"second.csv":                        "--data before each file",
 		"--estimates no/such/e.csv":         "cannot write",
 	} {

@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,15 +22,18 @@ func refuseRepeats(cmd *cobra.Command) {
 	}
 }
 
-// once is a flag's value that can be set only once.
+// once is a flag's value that must be set to something, and only once.
 type once struct {
 	pflag.Value
 	flag *pflag.Flag
 }
 
 func (o once) Set(text string) error {
-	if o.flag.Changed {
+	switch {
+	case o.flag.Changed:
 		return errors.New("the flag is given twice, and takes only one value")
+	case text == "" || strings.HasPrefix(text, "--"): // an unset shell variable, or the next flag
+		return errors.New("the flag's value is missing")
 	}
 	return o.Value.Set(text)
 }

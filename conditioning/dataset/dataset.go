@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-pavlov/pavlov/conditioning"
 )
@@ -92,8 +93,11 @@ func (c Columns) check() error {
 }
 
 func (c Columns) probes() []string {
-	if c.Probe == "" {
+	switch {
+	case c.Probe == "":
 		return c.Probes
+	case c.ProbeValue == "" && strings.Contains(c.Probe, "="): // as the flag has it
+		return append([]string{c.Probe}, c.Probes...)
 	}
 	return append([]string{c.Probe + "=" + c.ProbeValue}, c.Probes...)
 }

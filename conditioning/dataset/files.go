@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
-// checkFiles refuses a file that is listed twice, and an option that no file could use.
+// checkFiles refuses an option that no file could use.
 func checkFiles(paths []string, columns Columns) error {
 	isText := func(path string) bool { return !isWorkbook(path) }
 	switch {
@@ -19,23 +20,25 @@ func checkFiles(paths []string, columns Columns) error {
 	case columns.Encoding != "" && !slices.ContainsFunc(paths, isText):
 		return fmt.Errorf("--encoding is for text files, and %s is a workbook", paths[0])
 	}
-	var seen []os.FileInfo
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			continue // opening it will say why
-		}
-		if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			return fmt.Errorf("%s is given twice", path)
-		}
-		seen = append(seen, info)
-	}
 	return nil
+}
+
+// fileNames returns each file's name without its folder and ending or, if two are then alike, the paths.
+func fileNames(paths []string) []string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+	if distinct := slices.Compact(slices.Sorted(slices.Values(names))); len(distinct) < len(names) {
+		return paths
+	}
+	return names
 }
 
 // eachTable opens the files in turn. If there are several, rows and errors say which they are from.
 func eachTable(paths []string, columns Columns, read func(*table) error) error {
-	for _, path := range paths {
+	names := fileNames(paths)
+	for i, path := range paths {
 		t, err := openTable(path, columns)
 		if err != nil && len(paths) > 1 {
 			return fmt.Errorf("%s: %w", path, err)
@@ -43,7 +46,7 @@ func eachTable(paths []string, columns Columns, read func(*table) error) error {
 		if err != nil {
 			return err
 		}
-		t.path = path
+		t.path, t.name = path, names[i]
 		if len(paths) > 1 {
 			t.showPath()
 		}

@@ -3,6 +3,7 @@ package dataset_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -35,7 +36,7 @@ func TestSeveralFiles(t *testing.T) {
 	}{
 		{"Title\nrating;US;cue;ID\n2,5;1;AB;2\n", dataset.Columns{}, "1: A*1=1 0.5, B*1=0 1, 2: A*1B*1=1 2.5, "},
 		{header + "Who,Day,Cue,Shock,How likely?\n2,1,A,1,2\n", dataset.Columns{}, "Skipped 1 row (row 2 of b.csv) of labels"},
-		{header + "2,2,A,1,2\n", dataset.Columns{Probes: []string{"day=1"}}, "No probe came from b.csv"},
+		{header + "2,2,A,1,2\n", dataset.Columns{Probe: "day=1"}, "No probe came from b.csv"},
 		{header, dataset.Columns{}, "No trial came from b.csv."},
 		{"ID,cue,US,score\n2,A,1,2\n", dataset.Columns{}, `b.csv: no header has the columns ["rating"]`},
 		{header + "2,1,A,1,high\n", dataset.Columns{}, `row 2 of b.csv, column "rating"`},
@@ -50,8 +51,22 @@ func TestSeveralFiles(t *testing.T) {
 	} {
 		Contains(t, outcome(loadAll(c.option, first, c.second)), c.says)
 	}
-	_, err := dataset.LoadAll([]string{"a.csv", "./a.csv"}, with(dataset.Columns{Trial: "none"}))
-	Refused(t, err, "given twice")
+	_, err := loadAll(dataset.Columns{Subject: "file,ID"}, first, first)
+	Refused(t, err, "b.csv has the very same rows as a.csv")
+}
+
+func TestTheAdviceForAnIDInTwoFilesWorks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	paths := []string{"leeds/data.csv", "york/data.csv"}
+	for i, path := range paths {
+		MustDo(os.Mkdir(filepath.Dir(path), 0o700))
+		MustDo(os.WriteFile(path, fmt.Appendf(nil, "ID,cue,US,rating\n1,A,1,%d\n", i), 0o600))
+	}
+	Contains(t, outcome(dataset.LoadAll(paths, with(dataset.Columns{Subject: "file,ID"}))), "2 subjects", "york/data.csv, 1: ")
+
+	const own = "ID,file,cue,US,rating\n1,faces.xlsx,A,1,"
+	_, err := loadAll(dataset.Columns{}, own+"1", own+"2")
+	Refused(t, err, "add a column that tells them apart")
 }
 
 func TestAStudyIsTheSameHoweverItIsSplitIntoFiles(t *testing.T) {

@@ -1,20 +1,25 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 )
 
-// gaps counts the trials that subjects' numbering skips. A model learns nothing
+// gaps has a run for each subject whose trials are counted. A model learns nothing
 // from a trial that has no row, though the subject did, so its estimates are off.
-type gaps struct {
-	subjects int
-	trials   float64
-	first    location // the row after the first gap
+type gaps []run
+
+// A run is one subject's trial numbers.
+type run struct {
+	first, highest float64
+	skipped        float64
+	start, resumes location // the first row, and the one after the first gap
 }
 
 func (g *gaps) find(n numbering) {
-	skipped, first := 0.0, 0
+	r := run{first: n.numbers[0], highest: slices.Max(n.numbers), start: n.person.at(n.trials[0])}
 	counts := trialName.MatchString(loose(n.counter.name)) // or it may be a clock
 	for i := 1; i < len(n.numbers); i++ {
 		step := n.numbers[i] - n.numbers[i-1]
@@ -24,23 +29,38 @@ func (g *gaps) find(n numbering) {
 		case step == 1:
 			counts = true
 		case step > 1:
-			if skipped == 0 {
-				first = n.trials[i]
+			if r.skipped == 0 {
+				r.resumes = n.person.at(n.trials[i])
 			}
-			skipped += step - 1
+			r.skipped += step - 1
 		}
 	}
-	if skipped == 0 || !counts || !countsTrials(n.counter) {
-		return
+	if counts && countsTrials(n.counter) {
+		*g = append(*g, r)
 	}
-	if g.subjects == 0 {
-		g.first = n.person.at(first)
-	}
-	g.subjects++
-	g.trials += skipped
 }
 
-func (g gaps) String() string {
-	return fmt.Sprintf("The trial numbers of %d of the subjects have gaps, which skip %.0f in all (the first is before %v). "+
-		"Nothing is learned from a trial that has no row: if it took place, keep its row and leave only the response blank.", g.subjects, g.trials, g.first)
+func (g gaps) notes() []string {
+	if len(g) == 0 {
+		return nil
+	}
+	// A subject who starts later than another lacks their first trials, unless
+	// the numbers run on from one subject to the next.
+	earliest := slices.MinFunc(g, func(a, b run) int { return cmp.Compare(a.first, b.first) })
+	var subjects tally
+	skipped := 0.0
+	for _, r := range g {
+		if r.first > earliest.first && r.highest <= earliest.highest {
+			r.skipped, r.resumes = r.skipped+r.first-earliest.first, r.start
+		}
+		if r.skipped > 0 {
+			subjects.add(row{location: r.resumes})
+			skipped += r.skipped
+		}
+	}
+	if subjects.count == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The trial numbers of %d of the subjects have gaps, which skip %.0f in all (the first is before %v). "+
+		"Nothing is learned from a trial that has no row: if it took place, keep its row and leave only the response blank.", subjects.count, skipped, subjects.first)}
 }

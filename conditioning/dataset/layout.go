@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,11 +15,12 @@ type column struct {
 	place int  // in the header, from 0; -1 if it is not there
 	twin  int  // another place that has the same name, or -1
 	large bool // it has had a whole number of three digits; see [numbers.settle]
+	named bool // it has had a block's name, which cannot be sorted by
 
 	always string // every row's text, for [fileColumn]
 }
 
-// fileColumn can be asked for though no header has it. It holds the file's name, without folder or ending.
+// fileColumn can be asked for though no header has it. It holds the table's name.
 const fileColumn = "file"
 
 // A layout is where a header has each of the columns asked for.
@@ -103,11 +103,11 @@ func (l *layout) locate(header []string) (missing []string) {
 }
 
 // nameFile fills the [fileColumn], if that is the only one that the header lacks.
-func (l *layout) nameFile(path string) {
+func (l *layout) nameFile(name string) {
 	for _, c := range l.required {
 		c.always = ""
 		if c.place < 0 {
-			c.always = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+			c.always = name
 		}
 	}
 }

@@ -32,6 +32,7 @@ type order struct {
 	counters                    []*column
 	given, off                  bool
 	blocks, cohorts, conditions []*column
+	ownFileColumn               bool    // the header has one, which hides the files' names
 	latest                      *person // whose row came last
 
 	sorted, restarted, scattered, joined int // subjects
@@ -43,6 +44,7 @@ type history struct {
 	counts []float64 // for each trial, its number in each counter; NaN if it has none
 	steps  []step
 	labels []string // the latest of the blocks, cohorts and conditions
+	outset []string // the blocks of the first row
 	cohort *column  // the last in which the person seemed to become another
 }
 
@@ -50,7 +52,7 @@ type history struct {
 type step struct {
 	resumed      bool // someone else's rows came between
 	newBlock     bool
-	earlierBlock bool // every block's number that changed went down
+	earlierBlock bool
 	newCohort    bool
 }
 
@@ -68,6 +70,7 @@ func newOrder(l *layout, header []string, trial string) order {
 	if len(o.counters) == 0 {
 		o.counters = l.recognise(header, psychoPyName.MatchString)
 	}
+	o.ownFileColumn = len(places(header, fileColumn)) > 0
 	o.blocks = l.recognise(header, blockName.MatchString)
 	o.cohorts = l.recognise(header, cohortName.MatchString)
 	o.conditions = l.recognise(header, conditionName.MatchString)
@@ -83,7 +86,7 @@ func (o *order) note(p *person, r row) error {
 		c := r.cell(counter)
 		n := count(c)
 		if o.given && math.IsNaN(n) {
-			return notATrial{c.errorf("%.40q is not a number or a time, so --trial cannot sort by it", c.text)}
+			return notATrial{c.errorf("%.40q is not a number such as 12 or T12, or a time such as 2026-03-01T10:00:14, so --trial cannot sort by it", c.text)}
 		}
 		p.counts = append(p.counts, n)
 	}
@@ -93,15 +96,16 @@ func (o *order) note(p *person, r row) error {
 	}
 	s := step{resumed: o.latest != p}
 	blocks, rest := p.labels[:len(o.blocks)], p.labels[len(o.blocks):]
-	block, earlier := changed(blocks, o.blocks, r)
-	cohort, _ := changed(rest[:len(o.cohorts)], o.cohorts, r)
-	condition, _ := changed(rest[len(o.cohorts):], o.conditions, r)
+	earlier := !first && o.goesBack(p, r)
+	block := changed(blocks, o.blocks, r)
+	cohort := changed(rest[:len(o.cohorts)], o.cohorts, r)
+	condition := changed(rest[len(o.cohorts):], o.conditions, r)
 	if cohort == nil && s.resumed && block == nil {
 		cohort = condition
 	}
 	s.newBlock, s.earlierBlock, s.newCohort = block != nil, earlier, cohort != nil
 	if first {
-		s = step{}
+		s, p.outset = step{}, slices.Clone(blocks)
 	} else if cohort != nil {
 		p.cohort = cohort
 	}
@@ -110,19 +114,40 @@ func (o *order) note(p *person, r row) error {
 	return nil
 }
 
-// changed brings some labels up to date. It returns a column that changed, if
-// any did, and whether all that did are numbers that fell.
-func changed(labels []string, columns []*column, r row) (which *column, fell bool) {
-	fell = true
-	for i, in := range columns {
+// goesBack reports whether a row is from an earlier block than the person's last:
+// the blocks' numbers have only fallen. Numbers may start again in a phase with
+// another name, but not below where the person began, nor in that very phase.
+func (o *order) goesBack(p *person, r row) bool {
+	var fell, rose, renamed, belowOutset bool
+	atOutset := true
+	for i, in := range o.blocks {
 		c := r.cell(in)
-		if c.text != labels[i] {
-			which = in
-			fell = fell && count(c) < count(cell{text: labels[i]})
-			labels[i] = strings.Clone(c.text)
+		atOutset = atOutset && c.text == p.outset[i]
+		if c.text == p.labels[i] {
+			continue
+		}
+		now, before := count(c), count(cell{text: p.labels[i]})
+		switch {
+		case math.IsNaN(now) || math.IsNaN(before):
+			renamed, in.named = true, true
+		case now > before:
+			rose = true
+		default:
+			fell = true
+			belowOutset = belowOutset || now < count(cell{text: p.outset[i]})
 		}
 	}
-	return which, fell && which != nil
+	return fell && !rose && (!renamed || belowOutset || atOutset)
+}
+
+// changed brings some labels up to date, and returns a column that changed, if any did.
+func changed(labels []string, columns []*column, r row) (which *column) {
+	for i, in := range columns {
+		if text := r.cell(in).text; text != labels[i] {
+			which, labels[i] = in, strings.Clone(text)
+		}
+	}
+	return which
 }
 
 var countPrefix = regexp.MustCompile(`^(?i)(trial|t|block|b|session|s|day|run)[ _-]?`)
@@ -235,9 +260,7 @@ func (o *order) notes() (notes []string) {
 	if o.joined > 0 {
 		notes = append(notes, fmt.Sprintf("The rows of %d of the subjects are in more than one file, and were read as one person's.", o.joined))
 	}
-	if o.gaps.subjects > 0 {
-		notes = append(notes, o.gaps.String())
-	}
+	notes = append(notes, o.gaps.notes()...)
 	if o.scattered > 0 {
 		notes = append(notes, fmt.Sprintf("The rows of %d of the subjects are not together, and were joined in the file's order. "+
 			"If an ID is used for two people, give --subject another column too.", o.scattered))

@@ -116,10 +116,11 @@ func (n numbering) backwards(fault string) error {
 
 // withBlocks names the columns to sort by when each block has its own numbers.
 func (o *order) withBlocks(counter *column) string {
-	if len(o.blocks) == 0 {
+	numbered := slices.DeleteFunc(slices.Clone(o.blocks), func(c *column) bool { return c.named })
+	if len(numbered) == 0 {
 		return "BLOCK," + counter.name
 	}
-	return names(append(slices.Clip(o.blocks), counter)...)
+	return names(append(numbered, counter)...)
 }
 
 func (o *order) repeat(fault string, newBlock bool) error {
@@ -138,16 +139,22 @@ func (o *order) twoPeople(p *person, fault string) error {
 // twoFiles asks about an ID that is in a second file. Laboratories number their
 // people from 1, and sessions are saved apart, so either reading is likely.
 func (o *order) twoFiles(p *person, trial int) error {
-	columns := names(slices.Concat([]*column{{name: fileColumn}}, o.subject)...)
-	return fmt.Errorf("subject %q is in both %s and %s. If these are two people, give --subject %s. If it is one person, give the columns "+
+	remedy := "give --subject " + quoted(fileColumn+","+names(o.subject...))
+	if o.ownFileColumn {
+		remedy = "add a column that tells them apart, and give it to --subject too"
+	}
+	return fmt.Errorf("subject %q is in both %s and %s. If these are two people, %s. If it is one person, give the columns "+
 		"that order all their rows, as in --trial session,trial, or --trial %s to take the files and rows as they come",
-		p.ID, p.Files[0], p.Files[trial], quoted(columns), noTrialColumn)
+		p.ID, p.Files[0], p.Files[trial], remedy, noTrialColumn)
 }
 
 // tie explains why two of a person's trials cannot be sorted.
 func (o *order) tie(p *person, a, b int, disorder error) error {
 	fault := fmt.Sprintf("%v and %v, of subject %q, are alike in %q", p.at(a), p.at(b), p.ID, names(o.counters...))
+	const clock = 1e9 // no count is so large, and seconds since 1970 are larger
 	switch {
+	case p.counts[a*len(o.counters)] > clock:
+		return fmt.Errorf("%s, so the times are too coarse to sort by: give --trial a column that numbers the trials, after this one or in its place", fault)
 	case p.cohort != nil:
 		return o.twoPeople(p, fault)
 	case disorder != nil:

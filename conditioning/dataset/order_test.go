@@ -36,6 +36,7 @@ func TestOrderOfRows(t *testing.T) {
 		{"ID,trial 1,1 1,2 1,1 1,2", "trial", "[2 3 4 5]"},
 		{"ID,trial 1,1 1,2 1,3 1,2 1,3", "", "[2 3 4 5 6]"},
 		{"ID,phase,trial 1,a,1 1,a,2 2,a,1 1,b,1 1,c,1", "", "[2 3 5 6][4]"},
+		{"ID,phase,day,trial 1,a,1,1 1,a,2,1 1,b,1,1 1,b,2,1", "", "[2 3 4 5]"},
 		{"ID,trial,TrialNr 1,1,1 1,1,2", "", "[2 3]"},
 		{"ID,blocks.thisN,trials.thisN,trials.thisIndex 1,0,0,1 1,0,1,0 1,1,0,0 1,1,1,1", "", "[2 3 4 5]"},
 		{"ID,trial,trial_type 1,test,2 1,test,1", "", "[2 3]"},
@@ -48,6 +49,8 @@ func TestOrderOfRows(t *testing.T) {
 		{"ID,trial 1,1 1,3 1,1 1,2", "", "skip 1 in all"},
 		{"ID,n 1,4 1,1 1,2", "n", "skip 1 in all (the first is before row 2)"},
 		{"ID,block,trial 1,2,1 1,1,1 1,1,3", "block,trial", "skip 1 in all"},
+		{"ID,trial 1,1 1,2 1,3 2,3", "", "skip 2 in all (the first is before row 5)"},
+		{"ID,trial 1,1 1,2 2,3 2,4", "", "[2 3][4 5][]"},
 		{"ID,onset 1,1000 1,5000", "onset", "[2 3][]"},
 		{"ID,trial_index 1,1 1,2 1,5", "", "[2 3 4][]"},
 
@@ -61,6 +64,9 @@ func TestOrderOfRows(t *testing.T) {
 		{"ID,phase,trial 1,acquisition,3 1,acquisition,4 1,habituation,1 1,habituation,2", "", "--trial trial."},
 		{"ID,block,trial 1,1,1 1,2,1 1,1,2 1,2,2", "", "--trial block,trial."},
 		{"ID,block,trial 1,2,1 1,2,2 1,1,1 1,1,2", "", "earlier block. To sort the rows, give --trial block,trial."},
+		{"ID,phase,day,trial 1,b,2,1 1,b,2,2 1,a,1,1 1,a,1,2", "", "earlier block. To sort the rows, give --trial day,trial."},
+		{"ID,phase,day,trial 1,a,1,2 1,b,2,1 1,b,2,3 1,a,1,1 1,b,2,2", "", "earlier block. To sort the rows, give --trial day,trial."},
+		{"ID,at 1,2026-03-01T10:00 1,2026-03-01T10:00", "at", "too coarse"},
 		{"ID,trial_index,trial 1,1,1 1,2,1", "", "a trial takes one row"},
 
 		// Two people with one ID.

@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"hash/crc64"
 	"math"
 	"slices"
 	"strings"
@@ -27,14 +28,18 @@ type reader struct {
 
 	rows, trials int
 	tally        tallies
-	notes        []string // about the tables
+	earlier      map[counts]string // the path of each table so far
+	notes        []string          // about the tables
 }
 
 // counts are of one table's rows.
-type counts struct{ labels, trials, probes int }
+type counts struct {
+	labels, trials, probes int
+	digest                 uint64 // of the trials' rows, if there are other tables to compare them with
+}
 
 func newReader(columns Columns) *reader {
-	r := &reader{Columns: columns, stimuli: newStimuli(columns.CueNames)}
+	r := &reader{Columns: columns, stimuli: newStimuli(columns.CueNames), earlier: map[counts]string{}}
 	for _, code := range columns.Missing {
 		r.codes = append(r.codes, newValue(code))
 	}
@@ -48,10 +53,14 @@ func (r *reader) readTable(t *table) error {
 	if err := t.eachRow(r.readRow); err != nil {
 		return err
 	}
+	twin := r.earlier[r.own]
+	r.earlier[r.own] = t.path
 	switch {
 	case t.header.file == "": // it is the only one, and finish will refuse these
 	case r.own.trials == 0:
 		r.notes = append(r.notes, fmt.Sprintf("No trial came from %s.", t.path))
+	case twin != "":
+		return fmt.Errorf("%s has the very same rows as %s: give only one of them", t.path, twin)
 	case r.own.probes == 0 && len(r.layout.probes) > 0:
 		r.notes = append(r.notes, fmt.Sprintf("No probe came from %s: does it spell them in another way?", t.path))
 	}
@@ -78,7 +87,7 @@ func (r *reader) begin(t *table) error {
 func (r *reader) follow(header row) error {
 	r.header = slices.Clone(header.cells)
 	r.locate(r.header)
-	r.nameFile(r.table.path)
+	r.nameFile(r.table.name)
 	return r.layout.check(header)
 }
 
@@ -197,6 +206,9 @@ func (r *reader) readTrial(row row) error {
 	p.add(row.location, t, shown, response)
 	r.trials++
 	r.own.trials++
+	if row.file != "" {
+		r.own.digest = crc64.Update(r.own.digest, crc64.MakeTable(crc64.ECMA), []byte(strings.Join(row.cells, "\x00")))
+	}
 	if t.Probe {
 		r.own.probes++
 	}

@@ -17,12 +17,12 @@ const headerWithin = 100 // rows: more than any title or preamble
 
 // A table is a text file or a sheet, read as far as its header.
 type table struct {
-	path      string
-	header    row
-	rows      source
-	close     func()
-	separator rune     // 0 for a sheet
-	notes     []string // for [conditioning.Data.Notes]
+	path, name string // the name is for [fileColumn]
+	header     row
+	rows       source
+	close      func()
+	separator  rune     // 0 for a sheet
+	notes      []string // for [conditioning.Data.Notes]
 }
 
 // A source returns one row after another, and then io.EOF. It may reuse a row's cells.
