@@ -28,6 +28,9 @@ func liteCommand(source fs.FS) *cobra.Command {
 			if err := cell.Supported(); err != nil { // the pages are made by running notebooks
 				return err
 			}
+			if err := needs(cmd, "--serve", serve, "port"); err != nil {
+				return err
+			}
 			site.Out, site.Log = args[0], cmd.OutOrStdout()
 			showProgress(cmd, &site.Pages)
 			ctx, stop := untilStopped(cmd, os.Interrupt)
