@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -93,4 +95,11 @@ func TestFitUsesAllThatItIsGiven(t *testing.T) {
 		out, err := with(nil, "fit --model rescorla-wagner --subject ID --data "+flags)
 		Contains(t, fmt.Sprint(out, err), says)
 	}
+}
+
+func TestRegressorsSayWhichFileARowIsOf(t *testing.T) {
+	saved := filepath.Join(t.TempDir(), "r.csv")
+	t.Chdir("../conditioning/dataset/testdata/faults")
+	Must(with(nil, "fit --model rescorla-wagner --subject ID --cues cue --outcome US --response rating --data site1.csv --data site2.csv --regressors", saved))
+	Contains(t, string(Must(os.ReadFile(saved))), ",file\n1,,2,1,A,", ",site1.csv\n5,,2,1,A,", ",site2.csv\n")
 }

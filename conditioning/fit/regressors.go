@@ -19,6 +19,7 @@ import (
 // and then the model's own variables, with a column such as salience.A for each
 // cue. Matrices are left out. State is as the trial found it, before any learning.
 // All are in the data's units. What does not exist, such as a probe's error, is empty.
+// If the data came from several files, a last column says which file each row is of.
 func WriteRegressors(w io.Writer, f Fitted) error {
 	individuals, err := individualsOf(f)
 	if err != nil {
@@ -30,10 +31,14 @@ func WriteRegressors(w io.Writer, f Fitted) error {
 		if err != nil {
 			return err
 		}
+		files := one.own.data.Subjects[0].Files
 		if i == 0 {
 			header := []string{"subject", "group", "row", "trial", "cues", "probe"}
 			for _, c := range columns {
 				header = append(header, spelling.Inert(c.name))
+			}
+			if len(files) > 0 {
+				header = append(header, "file")
 			}
 			_ = out.Write(header) // out keeps its first error for the end
 		}
@@ -41,6 +46,9 @@ func WriteRegressors(w io.Writer, f Fitted) error {
 			record := one.describe(t)
 			for _, c := range columns {
 				record = append(record, number(c.values[t]))
+			}
+			if t < len(files) {
+				record = append(record, spelling.Inert(files[t]))
 			}
 			_ = out.Write(record)
 		}
