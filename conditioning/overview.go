@@ -16,6 +16,7 @@ type Overview struct {
 	Trials     int            `json:"trials"`          // over all subjects
 	TrialsEach Values         `json:"trials_each"`
 	Probes     int            `json:"probes"`
+	Steps      int            `json:"steps,omitzero"` // of the longest trial, if trials have times
 
 	Cues        []string `json:"cues"`
 	Intensities Values   `json:"intensities"` // of the cues that are present
@@ -109,6 +110,7 @@ func (o *Overview) addTrial(t Presentation) {
 	} else {
 		o.Outcomes.add(t.Outcome)
 	}
+	o.Steps = max(o.Steps, t.Timing.Steps)
 	if len(t.Cues) == 0 {
 		o.WithoutCue++
 	}
@@ -120,6 +122,10 @@ func (o *Overview) addTrial(t Presentation) {
 // String gives a few lines of full sentences, with a line for each note.
 func (o Overview) String() string {
 	lines := []string{o.subjectsLine(), o.cuesLine(), o.valuesLine()}
+	if o.Steps > 1 {
+		lines = append(lines, fmt.Sprintf("Trials last up to %d units of time. A timed model's rates are for one step, so its fit depends on "+
+			"how many units a step is: 1, unless the parameter step is set. Try another before you conclude.", o.Steps))
+	}
 	return strings.Join(append(lines, o.Notes...), "\n")
 }
 

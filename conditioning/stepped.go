@@ -1,6 +1,7 @@
 package conditioning
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,27 +38,45 @@ func (s *State) Bridges(steps int) {
 		return
 	}
 	asWritten := measure(s.extent.trials, len(s.cues), 1)
-	step := suitableStep(asWritten.trials, asWritten.delay, steps)
-	s.Fail(fmt.Errorf("%w: an outcome comes %d steps after its cue begins, and with these parameters the model bridges only %d; "+
-		"set step=%d to make each step last %[4]d units of time, or step=1 to insist on the times as they are",
-		ErrShortStep, s.measured().delay, steps, step))
+	remedy := "any step that is long enough would close the gap between a cue and its outcome, so raise the model's memory or gamma"
+	if step, ok := suitableStep(asWritten.trials, asWritten.delay, steps); ok {
+		remedy = fmt.Sprintf("set step=%d to make each step last %[1]d units of time", step)
+	}
+	s.Fail(fmt.Errorf("%w: an outcome comes %d steps after a cue begins, and with these parameters the model bridges only %d; "+
+		"%s, or give step=1 to insist on the times as they are", ErrShortStep, s.measured().delay, steps, remedy))
 }
 
-// suitableStep returns a step that brings a delay well within what a model bridges.
-// Of those that are near enough, it prefers one that needs no time to be rounded.
-func suitableStep(trials []Presentation, delay, bridged int) int {
+// suitableStep returns a step that brings a delay within what a model bridges, and if it
+// can, well within. It prefers one that rounds no time, and never turns trace conditioning into delay.
+func suitableStep(trials []Presentation, delay, bridged int) (step int, ok bool) {
 	wanted := min(bridged, max(2, bridged/4)) // it takes two steps to tell early from late
-	least := wholeSteps(delay, max(1, wanted))
-	for step := least; step < 2*least; step++ {
-		roundsCue := func(c Cue) bool { return c.On%step != 0 || c.Off%step != 0 }
-		rounds := func(t Presentation) bool {
-			return t.Timing.OutcomeAt%step != 0 || slices.ContainsFunc(t.Cues, roundsCue)
-		}
-		if !slices.ContainsFunc(trials, rounds) {
-			return step
+	usual := wholeSteps(delay, max(1, wanted))
+	var candidates []int
+	for step := usual; step < 2*usual; step++ {
+		candidates = append(candidates, step)
+	}
+	for step := usual - 1; step > 1 && step*bridged >= delay; step-- {
+		candidates = append(candidates, step)
+	}
+	for _, harms := range []func(*Presentation, int) bool{(*Presentation).isRounded, (*Presentation).losesGap} {
+		for _, step := range candidates {
+			unsuited := func(t Presentation) bool { return harms(&t, step) || new(t.inSteps(step, nil)).delay() > bridged }
+			if !slices.ContainsFunc(trials, unsuited) {
+				return step, true
+			}
 		}
 	}
-	return least
+	return 0, false
+}
+
+func (t *Presentation) isRounded(step int) bool {
+	return t.Timing.OutcomeAt%step != 0 || slices.ContainsFunc(t.Cues, func(c Cue) bool { return c.On%step != 0 || c.Off%step != 0 })
+}
+
+// losesGap reports whether a cue that ends before the outcome would last until it, in steps of a length.
+func (t *Presentation) losesGap(step int) bool {
+	at := t.Timing.OutcomeAt
+	return slices.ContainsFunc(t.Cues, func(c Cue) bool { return c.Off > 0 && c.Off < at && wholeSteps(c.Off, step) == wholeSteps(at, step) })
 }
 
 // wholeSteps returns how many steps it takes to cover a time.
@@ -76,19 +95,19 @@ func (t *Presentation) inSteps(step int, room []Cue) Presentation {
 	return coarse
 }
 
-// delay returns the time from the onset of the last cue before the outcome to
-// that outcome. An earlier cue, such as a context, may well have faded by then.
-// It is 0 if there is no outcome, or no cue comes before it.
+// delay returns the longest time from a cue's onset to the outcome, or 0 if there
+// is none. A context, which has no times, counts only if no cue that has them came in time.
 func (t *Presentation) delay() int {
 	if t.Probe || t.Outcome == 0 {
 		return 0
 	}
-	delay := 0
+	timed, context := 0, 0
 	for _, c := range t.Cues {
-		own := t.Timing.OutcomeAt - t.Timing.During(c).On
-		if own > 0 && (delay == 0 || own < delay) {
-			delay = own
+		if c.Off == 0 {
+			context = t.Timing.OutcomeAt
+		} else {
+			timed = max(timed, t.Timing.OutcomeAt-c.On)
 		}
 	}
-	return delay
+	return cmp.Or(timed, context)
 }

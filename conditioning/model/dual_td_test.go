@@ -48,7 +48,7 @@ func TestDualTDByHand(t *testing.T) {
 func TestDualTDShowsTextbookEffects(t *testing.T) {
 	timed := strings.NewReplacer("K", "K[0-8] ", "L", "L[0-8] ", "S", "B[0-4] ", "A", "A[4-8] ", "B", "B[4-8] ", "C", "C[4-8] ")
 	response := func(design string) float64 {
-		r := Run(timed.Replace(design), named("dual-td"))
+		r := Run(timed.Replace(design), insisting(named("dual-td")))
 		values := course(r, "value", r.Design().Groups()[0].Len())
 		return (values[4] + values[5] + values[6] + values[7]) / 4
 	}

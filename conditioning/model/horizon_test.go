@@ -108,3 +108,18 @@ func TestSubjectsCannotDifferInTheirStep(t *testing.T) {
 	}), conditioning.Subjects(2))
 	Refused(t, err, "same for every subject")
 }
+
+func TestTheAdvisedStepKeepsATraceGap(t *testing.T) {
+	for _, design := range []string{"30 A[0-19500]+[20000]", "30 A[0-19511]+[20003]"} {
+		Near(t, design, 0, predictions(followingAdvice(design, named("td")))[29:], 0) // td has no feature that outlasts its cue
+	}
+	_, err := conditioning.Run("30 A[0-7000]+[8000]", named("dual-td"))
+	Refused(t, err, "would close the gap", "memory")
+}
+
+func TestALateCueDoesNotHideAnEarlyOne(t *testing.T) {
+	r := followingAdvice("30 A[0-4000] B[3900-4000]+ | A[0-4000]?", named("td-microstimulus"))
+	if toA := predictions(r)[30]; toA < 0.05 {
+		t.Errorf("A predicts %.2g", toA)
+	}
+}
