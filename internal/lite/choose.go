@@ -51,7 +51,19 @@ func (s Site) choose(notebooks string) (files, error) {
 		return nil, err
 	}
 	maps.Copy(included, published) // so that a fresh copy of an assignment wins
+	s.nameCompanions(notebooks, included)
 	return included, nil
+}
+
+// nameCompanions points out the files beside an assignment's source. nbgrader releases
+// them, so students may need them, but they are as likely to be backups and marking notes.
+func (s Site) nameCompanions(notebooks string, published files) {
+	names, _ := fs.Glob(os.DirFS(notebooks), "assignments/source/[^.]*/[^.]*") // the pattern is well formed
+	for _, name := range names {
+		if _, there := published["assignments/"+path.Base(name)]; !there {
+			s.say("Leaving out %s. If students need it, copy it to notebooks/assignments and name the copy with --include.", name)
+		}
+	}
 }
 
 // within returns a path's slash-separated name in a folder, and whether it is in there.

@@ -51,6 +51,9 @@ func (s Site) Build(ctx context.Context) error {
 		if s.Include[i], err = filepath.Abs(typed); err != nil {
 			return err
 		}
+		if !exists(typed) {
+			return fmt.Errorf("there is no %s to include: give its path from the folder that you are in, as in notebooks/data", s.Include[i])
+		}
 	}
 	notebooks := filepath.Join(root, "notebooks")
 	published, err := s.choose(notebooks)
@@ -61,21 +64,22 @@ func (s Site) Build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lines, err := listFiles(notebooks, published)
+	all := files{".nojekyll": nil} // or GitHub Pages would rework the site
+	inPages, err := all.addPages(ctx, s.Pages, notebooks, published)
+	if err != nil {
+		return err
+	}
+	lines, err := listFiles(notebooks, published, inPages)
 	if err != nil {
 		return err
 	}
 	s.say("Publishing:\n  %s", strings.Join(append(lines, code.lines...), "\n  "))
 
-	all := files{".nojekyll": nil} // or GitHub Pages would rework the site
 	if err := all.addJupyterLite(ctx, published, s.Source, s.Log); err != nil {
 		return err
 	}
 	s.say("Compiling Go and the library for the browser. The first time takes a few minutes.")
 	if err := all.addGo(ctx, root, s.Source, code.packages, out); err != nil {
-		return err
-	}
-	if err := all.addPages(ctx, s.Pages, notebooks, published); err != nil {
 		return err
 	}
 	return out.replace(all)
@@ -92,29 +96,37 @@ func hasPage(name string) bool {
 }
 
 // addPages runs the numbered notebooks, so that the pages show the library as it is now.
-func (all files) addPages(ctx context.Context, batch site.Batch, notebooks string, published files) (err error) {
+// It returns the paths of the other files that went into the pages.
+func (all files) addPages(ctx context.Context, batch site.Batch, notebooks string, published files) (used []string, err error) {
 	for _, name := range published.names() {
 		if hasPage(name) {
 			batch.Paths = append(batch.Paths, filepath.Join(notebooks, name))
 		}
 	}
 	if opening := filepath.Join(notebooks, openingName); exists(opening) {
-		batch.Opening = opening
+		batch.Opening, used = opening, []string{opening}
+	}
+	batch.ReadImage = func(path string) ([]byte, error) {
+		data, err := os.ReadFile(path)
+		if err == nil {
+			used = append(used, path)
+		}
+		return data, err
 	}
 	batch.Live = liveFolder + "lab/index.html"
 	if batch.Out, err = os.MkdirTemp("", "pavlov-pages-"); err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(batch.Out)) }()
 	if err := batch.Run(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	for _, file := range batch.Paths {
 		if err := checkFile(notebooks, filepath.Join(batch.Out, filepath.Base(file))); err != nil {
-			return fmt.Errorf("what %s shows when it runs cannot be published, since %w", file, err)
+			return nil, fmt.Errorf("what %s shows when it runs cannot be published, since %w", file, err)
 		}
 	}
-	return all.addFolder("", batch.Out)
+	return used, all.addFolder("", batch.Out)
 }
 
 // addFolder adds a file, or all that is in a folder but for what is hidden.

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	. "github.com/go-pavlov/pavlov/internal/expect"
+	"github.com/go-pavlov/pavlov/kernelext/site"
 )
 
 // oneCell is a notebook of one code cell, which students answer in or not.
@@ -126,23 +127,30 @@ func TestACourseWithMarksOfItsOwnIsRefused(t *testing.T) {
 func TestTheListNamesWhatGoesIntoThePages(t *testing.T) {
 	notebooks := notebooksWith(t, map[string]string{
 		"01-a.ipynb": `{"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "![][r] <img src='../up.svg'> ![](absent.png)\n\n[r]: a%20b.png"},
-			{"cell_type": "code", "outputs": [{"output_type": "stream"}]}]}`,
-		"index.md": "![](front.png)", "front.png": "", "a b.png": "", "../up.svg": "", "unshown.png": "", "../elsewhere.csv": "1",
+			{"cell_type": "code", "source": "%%\nShow(Markdown(\"![](output.png)\"))", "outputs": [{"output_type": "stream"}]}]}`,
+		"output.png": "",
+		"index.md":   "![](front.png)", "front.png": "", "a b.png": "", "../up.svg": "", "unshown.png": "", "../elsewhere.csv": "1",
 		"assignments/source/a/key.png": "",
 	})
 	MustDo(os.Symlink("../elsewhere.csv", filepath.Join(notebooks, "near.csv")))
-	published := Must(Site{Log: io.Discard, Include: []string{filepath.Join(notebooks, "near.csv")}}.choose(notebooks))
+	var said strings.Builder
+	published := Must(Site{Log: &said, Include: []string{filepath.Join(notebooks, "near.csv")}}.choose(notebooks))
+	Contains(t, said.String(), "Leaving out assignments/source/a/key.png")
 	want := []string{
 		"../up.svg, in the pages", "01-a.ipynb, with its saved outputs, and a page with all that it shows when run",
 		"a b.png, in the pages", "front.png, in the pages", "index.md, in the pages",
 		"near.csv (a link to " + Must(filepath.EvalSymlinks(filepath.Join(notebooks, "../elsewhere.csv"))) + ")",
+		"output.png, in the pages",
 	}
-	if got := Must(listFiles(notebooks, published)); !slices.Equal(got, want) {
+	list := func() ([]string, error) {
+		return listFiles(notebooks, published, Must(files{}.addPages(t.Context(), site.Batch{}, notebooks, published)))
+	}
+	if got := Must(list()); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for text, want := range map[string]string{"![](assignments/source/a/key.png)": "key.png cannot go", marked: "index.md cannot go"} {
 		MustDo(folder{dir: notebooks}.write("index.md", []byte(text)))
-		_, err := listFiles(notebooks, published)
+		_, err := list()
 		Refused(t, err, want)
 	}
 }

@@ -35,6 +35,9 @@ type Batch struct {
 	Progress func(path string, done, total int)
 	Finished func(path string, err error)
 	Warn     func(path, problem string)
+
+	// ReadImage reads each image file that goes into a page, one call at a time. The default is [os.ReadFile].
+	ReadImage func(path string) ([]byte, error)
 }
 
 // Run runs the notebooks side by side and writes the site, even if some fail.
@@ -44,9 +47,12 @@ func (b Batch) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := site{entries: entries, live: b.Live, warn: b.Warn}
+	s := site{entries: entries, live: b.Live, warn: b.Warn, readImage: b.ReadImage}
 	if s.warn == nil {
 		s.warn = func(string, string) {}
+	}
+	if s.readImage == nil {
+		s.readImage = os.ReadFile
 	}
 	if s.opening, err = readOpening(b.Opening); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"mime"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -77,7 +76,7 @@ func (c composer) image(address string, cell notebook.Cell) (string, error) {
 	if !strings.HasPrefix(kind, "image/") {
 		return "", fmt.Errorf("%q is not the name of an image", u.Path)
 	}
-	data, err := os.ReadFile(filepath.Join(c.dir, filepath.FromSlash(u.Path)))
+	data, err := c.readImage(filepath.Join(c.dir, filepath.FromSlash(u.Path)))
 	if err != nil {
 		return "", fmt.Errorf("an image is missing: %w", err)
 	}

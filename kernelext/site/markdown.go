@@ -37,9 +37,10 @@ type heading struct {
 
 // A composer converts the Markdown of one file.
 type composer struct {
-	dir      string // that holds the file, and so its images
-	formulas map[tex.Formula]tex.Result
-	warn     func(problem string)
+	dir       string // that holds the file, and so its images
+	readImage func(path string) ([]byte, error)
+	formulas  map[tex.Formula]tex.Result
+	warn      func(problem string)
 }
 
 // formulasIn returns the mathematics that a composer will need for some Markdown.

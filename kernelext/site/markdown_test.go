@@ -13,7 +13,7 @@ import (
 
 // convert converts Markdown with each formula drawn as its TeX in brackets.
 func convert(dir, source string, cell notebook.Cell) (text prose, warnings string) {
-	c := composer{dir, map[tex.Formula]tex.Result{}, func(problem string) { warnings += problem + "\n" }}
+	c := composer{dir, os.ReadFile, map[tex.Formula]tex.Result{}, func(problem string) { warnings += problem + "\n" }}
 	for _, f := range formulasIn(source) {
 		c.formulas[f] = tex.Result{SVG: "⟦" + string(escaped(f.TeX)) + "⟧"}
 	}

@@ -27,10 +27,11 @@ const indexName = "index.html"
 
 // A site is some notebooks that have been run, and the text that introduces them.
 type site struct {
-	entries []entry
-	opening opening
-	live    string // as in Batch
-	warn    func(path, problem string)
+	entries   []entry
+	opening   opening
+	live      string // as in Batch
+	warn      func(path, problem string)
+	readImage func(path string) ([]byte, error)
 }
 
 // An entry is one notebook's run.
@@ -73,7 +74,7 @@ func (s site) formulas() []tex.Formula {
 func (s site) compose() (index, error) {
 	formulas := tex.Typeset(s.formulas())
 	composerFor := func(path string) composer {
-		return composer{filepath.Dir(path), formulas, func(problem string) { s.warn(path, problem) }}
+		return composer{filepath.Dir(path), s.readImage, formulas, func(problem string) { s.warn(path, problem) }}
 	}
 	var pages []*page
 	for i, e := range s.entries {

@@ -38,7 +38,7 @@ func executed(name string, cells ...string) entry {
 func publish(t *testing.T, text string, entries ...entry) (read func(name string) string, warnings string) {
 	to := folder(t.TempDir())
 	warn := func(path, problem string) { warnings += path + ": " + problem + "\n" }
-	MustDo(site{entries, opening{"index.md", text}, "live/", warn}.write(to))
+	MustDo(site{entries, opening{"index.md", text}, "live/", warn, os.ReadFile}.write(to))
 	return func(name string) string { return string(Must(os.ReadFile(to.path(name)))) }, warnings
 }
 
