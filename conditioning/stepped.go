@@ -38,17 +38,18 @@ func (s *State) Bridges(steps int) {
 		return
 	}
 	asWritten := measure(s.extent.trials, len(s.cues), 1)
-	remedy := "any step that is long enough would close the gap between a cue and its outcome, so raise the model's memory or gamma"
-	if step, ok := suitableStep(asWritten.trials, asWritten.delay, steps); ok {
-		remedy = fmt.Sprintf("set step=%d to make each step last %[1]d units of time", step)
+	step, keepsGaps := suitableStep(asWritten.trials, asWritten.delay, steps)
+	remedy := fmt.Sprintf("set step=%d to make each step last %[1]d units of time", step)
+	if !keepsGaps {
+		remedy = "a long enough step would close the gap between a cue and its outcome, so raise memory or gamma if that gap matters; if not, " + remedy
 	}
 	s.Fail(fmt.Errorf("%w: an outcome comes %d steps after a cue begins, and with these parameters the model bridges only %d; "+
 		"%s, or give step=1 to insist on the times as they are", ErrShortStep, s.measured().delay, steps, remedy))
 }
 
 // suitableStep returns a step that brings a delay within what a model bridges, and if it
-// can, well within. It prefers one that rounds no time, and never turns trace conditioning into delay.
-func suitableStep(trials []Presentation, delay, bridged int) (step int, ok bool) {
+// can, well within. It prefers one that rounds no time, and then one that keeps trace conditioning from becoming delay.
+func suitableStep(trials []Presentation, delay, bridged int) (step int, keepsGaps bool) {
 	wanted := min(bridged, max(2, bridged/4)) // it takes two steps to tell early from late
 	usual := wholeSteps(delay, max(1, wanted))
 	var candidates []int
@@ -66,17 +67,19 @@ func suitableStep(trials []Presentation, delay, bridged int) (step int, ok bool)
 			}
 		}
 	}
-	return 0, false
+	return usual, false
 }
 
 func (t *Presentation) isRounded(step int) bool {
 	return t.Timing.OutcomeAt%step != 0 || slices.ContainsFunc(t.Cues, func(c Cue) bool { return c.On%step != 0 || c.Off%step != 0 })
 }
 
-// losesGap reports whether a cue that ends before the outcome would last until it, in steps of a length.
+// losesGap reports whether a cue ends before the outcome, but by less than a step.
 func (t *Presentation) losesGap(step int) bool {
-	at := t.Timing.OutcomeAt
-	return slices.ContainsFunc(t.Cues, func(c Cue) bool { return c.Off > 0 && c.Off < at && wholeSteps(c.Off, step) == wholeSteps(at, step) })
+	return slices.ContainsFunc(t.Cues, func(c Cue) bool {
+		gap := t.Timing.OutcomeAt - c.Off
+		return c.Off > 0 && gap > 0 && gap < step
+	})
 }
 
 // wholeSteps returns how many steps it takes to cover a time.

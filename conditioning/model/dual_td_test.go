@@ -73,7 +73,7 @@ func TestDualTDShowsTextbookEffects(t *testing.T) {
 func TestDualTDTellsACueThatHasGoneFromOneThatNeverCame(t *testing.T) {
 	// By the time that A comes, B's clock has faded to nothing.
 	const serial, alone = "K[0-21] B[0-4] A[20-21]", "K[0-21] A[20-21]"
-	got := probed(Run("alternating 30 "+serial+"+ / 30 "+alone+"- | blocked "+serial+"? / "+alone+"?", named("dual-td")))
+	got := probed(Run("alternating 30 "+serial+"+ / 30 "+alone+"- | blocked "+serial+"? / "+alone+"?", insisting(named("dual-td"))))
 	if got[0] < got[1]+0.4 {
 		t.Errorf("A predicts %v after B, and %v alone", got[0], got[1])
 	}
