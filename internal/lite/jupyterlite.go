@@ -20,7 +20,7 @@ import (
 	"github.com/go-pavlov/pavlov/internal/jupyter"
 )
 
-// jupyterLiteVersion is fixed, because page.js and drive.js mend things that
+// jupyterLiteVersion is fixed, because the scripts in web mend things that
 // it does. Run the browser tests before changing it.
 const jupyterLiteVersion = "0.7.4"
 

@@ -321,7 +321,7 @@ export class FileSystem {
   }
 
   /**
-   * Moves a file by copying it, since JupyterLite settles a file's type by its first name.
+   * Moves a file by copying it, since it may go from one store to the other.
    * @param {string} from
    * @param {string} to
    */

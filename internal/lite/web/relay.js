@@ -8,6 +8,10 @@ export class Relay {
   kernels = new Map();
   /** @type {Map<string, {kernel: string, header: Jupyter.Header}>} requests by id, until they are answered */
   unanswered = new Map();
+  /** @type {Set<string>} the kernels that have run a cell in this worker */
+  used = new Set();
+  /** @type {Set<string>} those that lost their declarations with a worker, and have not run a cell since */
+  wiped = new Set();
   /** @type {KernelService | undefined} */
   service;
 
@@ -15,15 +19,16 @@ export class Relay {
    * @param {Catalogue} catalogue
    * @param {string} base
    * @param {Store} drive
-   * @param {PageService["progress"]} progress
+   * @param {import("./notices.js").Notices} notices
    */
-  constructor(catalogue, base, drive, progress) {
+  constructor(catalogue, base, drive, notices) {
     this.catalogue = catalogue;
     this.base = base;
+    this.notices = notices;
     /** @type {PageService} */
     this.page = {
       ...drive,
-      progress,
+      progress: notices.progressBar(),
       deliver: async (kernel, channel, header, parent, content) =>
         this.deliver(kernel, channel, JSON.parse(header), JSON.parse(parent), JSON.parse(content)),
     };
@@ -38,6 +43,11 @@ export class Relay {
       this.service = undefined;
       this.page.progress(0, 0);
       this.unanswered.forEach(({ kernel, header }) => this.refuse(kernel, header, why));
+      if (this.used.size > 0) {
+        this.notices.tell("Go had to start again, and has forgotten what the cells of every open notebook declared. Run each again from the top.");
+      }
+      this.used.forEach((kernel) => this.wiped.add(kernel));
+      this.used.clear();
     };
     worker.onerror = () => fail("Go could not be started. Check the connection, and run the cell again.");
     /** @type {KernelService} */
@@ -67,12 +77,17 @@ export class Relay {
       handleMessage: async ({ header, content }) => {
         if (header.msg_type.endsWith("_request")) {
           this.unanswered.set(header.msg_id, { kernel: key, header });
+          if (header.msg_type === "execute_request" && this.wiped.delete(key)) {
+            const text = "Go has started again since this notebook last ran, and has forgotten what its cells declared before then.\n";
+            this.say(key, header, "iopub", "stream", { name: "stderr", text });
+          }
           this.send(key, header, content);
         }
       },
       dispose: () => {
         this.ask(id, "shutdown_request");
         this.kernels.delete(key);
+        this.used.delete(key);
         disposed.emit();
       },
     };
@@ -113,6 +128,9 @@ export class Relay {
     if (channel === "shell") {
       this.unanswered.delete(parent.msg_id);
     }
+    if (header.msg_type === "execute_input") {
+      this.used.add(kernel);
+    }
     if (parent.session) {
       // JupyterLite finds the notebook by the session of the message itself.
       const message = { channel, header: { ...header, session: parent.session }, parent_header: parent, metadata: {}, content };
@@ -127,12 +145,20 @@ export class Relay {
    * @param {string} why
    */
   refuse(kernel, request, why) {
-    /** @type {(channel: string, type: string, content: Record<string, unknown>) => void} */
-    const say = (channel, type, content) =>
-      this.deliver(kernel, channel, { ...request, msg_id: `${request.msg_id} ${type}`, msg_type: type }, request, content);
+    if (request.msg_type === "execute_request") {
+      this.used.delete(kernel); // the error tells it
+    }
     const error = { ename: "Error", evalue: why, traceback: [why] };
-    say("iopub", "error", error);
-    say("shell", request.msg_type.replace(/request$/, "reply"), { ...error, status: "error", execution_count: null });
-    say("iopub", "status", { execution_state: "idle" });
+    this.say(kernel, request, "iopub", "error", error);
+    this.say(kernel, request, "shell", request.msg_type.replace(/request$/, "reply"), { ...error, status: "error", execution_count: null });
+    this.say(kernel, request, "iopub", "status", { execution_state: "idle" });
+  }
+
+  /**
+   * Speaks for a kernel, in answer to a request.
+   * @type {(kernel: string, request: Jupyter.Header, channel: string, type: string, content: Record<string, unknown>) => void}
+   */
+  say(kernel, request, channel, type, content) {
+    this.deliver(kernel, channel, { ...request, msg_id: `${request.msg_id} ${type}`, msg_type: type }, request, content);
   }
 }

@@ -69,6 +69,25 @@ interface ProgramService {
   run(job: Job): Promise<Exit>;
 }
 
+/** Shows the reader a message. */
+type Tell = (message: string) => void;
+
+/** A change to the reader's files, as JupyterLab signals one, with any message for the reader. */
+interface Change {
+  type: "new" | "save" | "rename";
+  oldValue: { path: string } | null;
+  newValue: Omit<Jupyter.Model, "content"> & { content: null };
+  notice?: string;
+}
+
+/** What a closing page had not saved, and the stored version that it began from. */
+interface Draft {
+  path: string;
+  version: string;
+  savedBy: string;
+  file: Jupyter.Content;
+}
+
 declare module "*/wasm_exec.js";
 
 /** From Go's wasm_exec.js. The members with an underscore are private to it. */
@@ -111,16 +130,92 @@ declare namespace Jupyter {
   interface KernelClient {
     interrupt(id: string): Promise<void>;
   }
-  type Model = { name: string; path: string; type: string; size?: number; last_modified: string; mimetype: string } & (
-    | { format: "text" | "base64"; content: string }
-    | { format: "json"; content: unknown }
-  );
+  type Content = { format: "text"; content: string } | { format: "base64"; content: string } | { format: "json"; content: unknown };
+  /** A file or folder. In the site's listings, it lacks its content. */
+  type Model = Content & {
+    name: string;
+    path: string;
+    type: string;
+    size?: number;
+    created: string;
+    last_modified: string;
+    mimetype: string;
+    writable: boolean;
+    /** Our own addition: the id of the open document that saved it. */
+    savedBy?: string;
+  };
+  interface Signal<T = void> {
+    connect(listener: (sender: unknown, value: T) => void): void;
+    emit(value: T): void;
+  }
+  type PathMethod = "delete" | "getDownloadUrl" | "createCheckpoint" | "restoreCheckpoint" | "deleteCheckpoint";
+  /** JupyterLite's BrowserStorageDrive. Here and below, the members with an underscore are private. */
+  interface Drive extends Record<PathMethod, (path: string, checkpoint?: string) => Promise<unknown>> {
+    serverSettings: { baseUrl: string };
+    fileChanged: Signal<Change>;
+    storage: Promise<{ ready(): Promise<void> }>;
+    checkpoints: Promise<{ removeItem(path: string): Promise<void> }>;
+    _storageName: string;
+    _getServerDirectory(url: string): Promise<Map<string, Model>>;
+  }
   interface Contents {
+    defaultDrive: Drive;
     get(path: string, options?: { content?: boolean; format?: string }): Promise<Model>;
     save(path: string, model: object): Promise<Model>;
-    newUntitled(options: { type: string }): Promise<Model>;
-    rename(from: string, to: string): Promise<Model>;
     delete(path: string): Promise<void>;
+  }
+  interface Cell {
+    id?: string;
+    cell_type: string;
+    source: string | string[];
+    metadata: object;
+    attachments?: object;
+    outputs?: object[];
+    execution_count?: number | null;
+  }
+  interface Notebook {
+    cells: Cell[];
+    metadata: object;
+  }
+  interface SharedCell {
+    id: string;
+    cell_type: string;
+    execution_count: number | null;
+    toJSON(): Cell;
+    setSource(source: string): void;
+    setMetadata(metadata: object): void;
+    setAttachments(attachments?: object): void;
+    setOutputs(outputs: object[]): void;
+  }
+  interface SharedNotebook {
+    cells: SharedCell[];
+    metadata: object;
+    insertCell(place: number, cell: Cell): void;
+    deleteCellRange(from: number, to: number): void;
+  }
+  /** An open file, which several widgets may show. */
+  interface Context {
+    path: string;
+    ready: Promise<void>;
+    isDisposed: boolean;
+    disposed: Signal;
+    fileChanged: Signal<Model>;
+    saveState: Signal<string>;
+    contentsModel: Model;
+    model: { dirty: boolean; contentChanged: Signal; sharedModel: SharedNotebook; fromString(text: string): void };
+    save(): Promise<void>;
+    _createSaveOptions(): Content;
+    _updateContentsModel(model: Model): void;
+  }
+  interface DocumentWidget {
+    context?: Context;
+    content: { editor?: { setOption(name: string, value: unknown): void } };
+  }
+  interface Opener {
+    opened: Signal<DocumentWidget>;
+  }
+  interface Dialogs {
+    saveBeforeClose(file: { writable: boolean }): Promise<{ shouldClose: boolean; ignoreSave: boolean }>;
   }
   interface App {
     serviceManager: { contents: Contents };
@@ -128,7 +223,8 @@ declare namespace Jupyter {
     restored: Promise<void>;
   }
   interface Modules {
-    "@jupyterlite/services": { IKernelSpecs: object; IKernelClient: object };
+    "@jupyterlab/docmanager": { IDocumentWidgetOpener: object; IDocumentManagerDialogs: object };
+    "@jupyterlite/services": { IKernelSpecs: object; IKernelClient: object; FILE: { getType(extension: string): string } };
     "@lumino/signaling": { Signal: new (sender: object) => { emit(): void } };
   }
   /** Gives one of the modules that JupyterLab shares with its extensions. */
