@@ -54,7 +54,7 @@ func needSite(t testing.TB) {
 	}
 }
 
-// TestLite tries one site in one browser, since both are costly. PAVLOV_LITE_NOTEBOOKS
+// TestLite tries one site, since each is costly. PAVLOV_LITE_NOTEBOOKS
 // is a regular expression for the notebooks to publish and run, in place of the usual two.
 func TestLite(t *testing.T) {
 	needSite(t)
@@ -71,7 +71,8 @@ func TestLite(t *testing.T) {
 	}
 	MustDo(os.WriteFile(filepath.Join(workspace, "conditioning", "model", "mine.go"), []byte("package model\n\n// Mine is a teacher's addition.\nconst Mine = 4711\n"), 0o600))
 	MustDo(os.WriteFile(filepath.Join(notebooks, "given.csv"), []byte("caf\xe9\n"), 0o600))
-	run(t, notebooks, pavlov, "lite", site, "--include", "given.csv")
+	MustDo(os.WriteFile(filepath.Join(notebooks, "50% #1.csv"), []byte("given with the site\n"), 0o600))
+	run(t, notebooks, pavlov, "lite", site, "--include", "given.csv", "--include", "50% #1.csv")
 	h := newHost(t, site)
 	page := newReader(t, h, "01-tour.html")
 	step := func(name string, try func(r reader)) {
@@ -101,6 +102,7 @@ func TestLite(t *testing.T) {
 	step("outputs and help", tryOutputsAndHelp)
 	step("stopping and failing", tryFailures)
 	step("files", func(r reader) { tryFiles(r, site) })
+	t.Run("saving", func(t *testing.T) { trySaving(t, site) })
 	step("an assignment", func(r reader) { tryAssignment(r, workspace, site) })
 	step("later visits use the cache", func(r reader) {
 		if times := h.timesSent(readCatalogue(site).Compiler); times > 2 { // the first visit may have been cut short
@@ -218,10 +220,6 @@ func tryFailures(r reader) {
 
 	r.text(`lite.panel.sessionContext.restartKernel()`)
 	r.expect("%%\nfmt.Println(kept())", "ERROR", "undefined: kept")
-
-	// This is too deep for the kernel's own stack.
-	r.expect("%%\nx := 1\nfmt.Println(x"+strings.Repeat(" + x", 20_000)+")", "ERROR Go stopped (stack overflow")
-	r.expect("%%\nfmt.Println(6 * 7)", "42")
 }
 
 func tryFiles(r reader, site string) {

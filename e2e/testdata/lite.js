@@ -6,7 +6,7 @@ window.lite = {
 
   /** Whether a notebook is in front, with its kernel. */
   isOpen(path) {
-    return this.panel.context.path === path && this.panel.context.isReady && Boolean(this.panel.sessionContext.session.kernel);
+    return this.panel.context.path === path && this.panel.context.isReady && (!path.endsWith(".ipynb") || Boolean(this.panel.sessionContext.session.kernel));
   },
 
   /** Closes the other tabs, and returns their files' paths. */
@@ -54,6 +54,11 @@ window.lite = {
   /** Returns the text of what the file browser's Download would save. */
   async download(path) {
     await jupyterapp.commands.execute("filebrowser:go-to-path", { path });
+    return (await this.savedBy("filebrowser:download")).text();
+  },
+
+  /** Returns what a command would save to the computer, as a Response. */
+  async savedBy(command) {
     const address = new Promise((resolve) => {
       const catchClick = (event) => {
         event.preventDefault();
@@ -61,7 +66,7 @@ window.lite = {
       };
       document.addEventListener("click", catchClick, { once: true, capture: true });
     });
-    await jupyterapp.commands.execute("filebrowser:download");
-    return (await fetch(await address)).text();
+    await jupyterapp.commands.execute(command);
+    return fetch(await address);
   },
 };
