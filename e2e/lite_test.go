@@ -218,6 +218,10 @@ func tryFailures(r reader) {
 	r.host.down.Store(false)
 	r.expect(needsDownload, "3")
 
+	r.expect("func init_greet() { fmt.Println(\"greeting\") }\n%%", "greeting")
+	r.text(`jupyterapp.commands.execute("notebook:delete-cell")`)
+	r.expect("%%\nfmt.Println(kept())", "init_greet was deleted", "42")
+
 	r.text(`lite.panel.sessionContext.restartKernel()`)
 	r.expect("%%\nfmt.Println(kept())", "ERROR", "undefined: kept")
 }

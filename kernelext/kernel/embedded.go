@@ -30,9 +30,9 @@ func Embed(engine *cell.Engine, send func(Message), closed func(error)) *Embedde
 	return e
 }
 
-// Receive takes a request, given its header and content as JSON. It does not wait for the reply.
-func (e *Embedded) Receive(header, content []byte) error {
-	r, err := e.kernel.decode([][]byte{[]byte(delimiter), nil, header, nil, nil, content})
+// Receive takes a request, given its header, metadata and content as JSON. It does not wait for the reply.
+func (e *Embedded) Receive(header, metadata, content []byte) error {
+	r, err := e.kernel.decode([][]byte{[]byte(delimiter), nil, header, nil, metadata, content})
 	if err != nil {
 		return err
 	}

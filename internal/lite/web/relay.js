@@ -74,14 +74,14 @@ export class Relay {
       disposed,
       ready: Promise.resolve(),
       /** @param {Jupyter.Message} message */
-      handleMessage: async ({ header, content }) => {
+      handleMessage: async ({ header, metadata, content }) => {
         if (header.msg_type.endsWith("_request")) {
           this.unanswered.set(header.msg_id, { kernel: key, header });
           if (header.msg_type === "execute_request" && this.wiped.delete(key)) {
             const text = "Go has started again since this notebook last ran, and has forgotten what its cells declared before then.\n";
             this.say(key, header, "iopub", "stream", { name: "stderr", text });
           }
-          this.send(key, header, content);
+          this.send(key, header, metadata, content);
         }
       },
       dispose: () => {
@@ -101,7 +101,7 @@ export class Relay {
   ask(id, type) {
     for (const [key, options] of this.kernels) {
       if (options.id === id) {
-        this.send(key, { msg_id: "", msg_type: type, session: "" }, {});
+        this.send(key, { msg_id: "", msg_type: type, session: "" }, {}, {});
       }
     }
   }
@@ -109,12 +109,13 @@ export class Relay {
   /**
    * @param {string} kernel
    * @param {Jupyter.Header} header
+   * @param {object} metadata
    * @param {object} content
    */
-  send(kernel, header, content) {
+  send(kernel, header, metadata, content) {
     const dir = this.kernels.get(kernel)?.location ?? "";
     const service = this.service ?? this.start();
-    service.receive({ kernel, dir, header: JSON.stringify(header), content: JSON.stringify(content) });
+    service.receive({ kernel, dir, header: JSON.stringify(header), metadata: JSON.stringify(metadata), content: JSON.stringify(content) });
   }
 
   /**

@@ -55,7 +55,7 @@ interface PageService extends Store {
 interface KernelService {
   /** Settles only if the worker fails. */
   serve(catalogue: Catalogue, base: string): Promise<void>;
-  receive(message: { kernel: string; dir: string; header: string; content: string }): Promise<void>;
+  receive(message: { kernel: string; dir: string; header: string; metadata: string; content: string }): Promise<void>;
 }
 
 /** What the kernel's worker does for a program's. */

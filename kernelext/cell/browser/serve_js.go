@@ -28,7 +28,8 @@ func Serve() error {
 			engine := cell.On(s.newMachine(request.Get("dir").String()))
 			kernels[id] = kernel.Embed(engine, send, func(error) { delete(kernels, id) })
 		}
-		if err := kernels[id].Receive([]byte(request.Get("header").String()), []byte(request.Get("content").String())); err != nil {
+		part := func(name string) []byte { return []byte(request.Get(name).String()) }
+		if err := kernels[id].Receive(part("header"), part("metadata"), part("content")); err != nil {
 			log.Print("pavlov: dropped a message: ", err)
 		}
 	}
