@@ -34,6 +34,8 @@ func trySaving(t *testing.T, site string) {
 				})
 			}
 			step("two tabs", tryTwoTabs)
+			step("another tab's changes", tryAnotherTabsChanges)
+			step("a written answer", tryWrittenAnswer)
 			step("slow and full storage", trySlowAndFullStorage)
 			step("just after typing", tryJustAfterTyping)
 			step("names", tryNames)
@@ -122,6 +124,44 @@ func (s student) mustNotBeWarned() {
 	if notices := s.text("saving.notices"); notices != "" {
 		s.t.Errorf("the page says %s", notices)
 	}
+}
+
+func tryAnotherTabsChanges(s student) {
+	s.begin("tabs.ipynb")
+	first, second := s.currentTab(), s.newTab()
+	s.arrive("tabs.ipynb")
+	s.turnTo(first)
+	s.answer(0, " typo")
+	s.awaitStored("tabs.ipynb", "typo")
+	s.turnTo(second)
+	s.await(`saving.shows("typo")`)
+	s.answer(0, " kept")
+	s.execute("notebook:move-cell-down", nil)
+	s.text(`void lite.add("their cell")`)
+	s.awaitStored("tabs.ipynb", "typo kept", "their cell")
+
+	s.turnTo(first)
+	s.await(`saving.shows("typo kept", "their cell")`)
+	s.await(`lite.panel.content.activeCell.model.sharedModel.getSource().endsWith("typo kept")`)
+	s.execute("notebook:undo-cell-action", nil)
+	s.text("lite.panel.content.activeCell.editor.undo()")
+	s.await(`saving.shows(" kept", "their cell") && !saving.shows("typo")`)
+}
+
+func tryWrittenAnswer(s student) {
+	s.begin("written.ipynb")
+	const cell = `lite.panel.content.widgets.find((cell) => cell.model.sharedModel.getSource() == "YOUR ANSWER HERE")`
+	s.text("lite.panel.content.scrollToCell(" + cell + ")")
+	s.await(cell + `.node.querySelector(".jp-RenderedMarkdown p").dispatchEvent(new MouseEvent("dblclick", {bubbles: true})) || true`)
+	s.await(cell + ".editor.hasFocus()")
+	s.press("added nothing ")
+	s.awaitStored("written.ipynb", "added nothing ")
+
+	s.contents("rename", "written.ipynb", "renamed.ipynb")
+	s.await(`lite.isOpen("renamed.ipynb")`)
+	s.text("new Promise((done) => setTimeout(done, 3000))") // JupyterLab saves its layout after a pause, and does not say when
+	s.visit(s.host.url + "live/lab/index.html")
+	s.await(`jupyterapp.restored.then(() => [...jupyterapp.shell.widgets("main")].some((tab) => tab.context?.path == "renamed.ipynb"))`)
 }
 
 func tryTwoTabs(s student) {

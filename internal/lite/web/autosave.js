@@ -2,7 +2,7 @@
 // meanwhile, lets two saves cross, and settles a conflict with a dialog that the next key answers.
 
 import { inFormat } from "./formats.js";
-import { merge, same, showNotebook } from "./merge.js";
+import { merge, same, showNotebook, showText } from "./merge.js";
 
 const saveAfter = 1000; // milliseconds from a change
 
@@ -14,11 +14,13 @@ export class OpenDocument {
 
   /**
    * @param {Jupyter.Context} context which is ready
+   * @param {Jupyter.DocumentWidget["content"]} view the first that shows it
    * @param {import("./database.js").Database} database
    * @param {Tell} tell
    */
-  constructor(context, database, tell) {
+  constructor(context, view, database, tell) {
     this.context = context;
+    this.view = view;
     this.database = database;
     this.tell = tell;
     /** When the stored file was last changed, as far as this has heard. */
@@ -119,11 +121,11 @@ export class OpenDocument {
     if (theirs.format === "json") {
       const [base, my, their] = /** @type {Jupyter.Notebook[]} */ ([this.base.content, mine.content, theirs.content]);
       const { merged, isWhole } = merge(base, my, their);
-      showNotebook(model.sharedModel, merged);
+      showNotebook(model.sharedModel, merged, this.view.activeCell?.model.id);
       return isWhole;
     }
     if (same(mine, this.base)) {
-      model.fromString(theirs.content.replace(/\r\n?/g, "\n")); // as JupyterLab does on opening a file
+      showText(model.sharedModel, theirs.content.replace(/\r\n?/g, "\n")); // as JupyterLab does on opening a file
       return true;
     }
     return theirs.content === mine.content || theirs.content === this.base.content;

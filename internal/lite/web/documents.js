@@ -37,7 +37,7 @@ export class Documents {
       this.tell(`"${context.path}" is not in UTF-8, so it is read-only here, to keep its letters safe. To edit it, make a copy with File > Save As.`);
     }
     if (!this.open.has(context) && !context.isDisposed) {
-      const added = new OpenDocument(context, this.database, this.tell);
+      const added = new OpenDocument(context, content, this.database, this.tell);
       this.open.set(context, added);
       context.disposed.connect(() => this.open.delete(context));
       added.trySave(); // the file may have changed while it was being opened

@@ -48,22 +48,33 @@ export function merge(baseNotebook, myNotebook, theirNotebook) {
 }
 
 /**
- * Changes an open notebook to match another. Cells stay where they can, and with them the cursor and any run.
+ * Makes a change that Undo passes over, since it is another tab's and not the reader's to take back.
+ * @type {(shown: Jupyter.Shared, change: () => void) => void}
+ */
+const asTheirs = (shown, change) => shown.transact(change, false);
+
+/**
+ * Changes an open notebook to match another. Cells stay where they can, and with them any run.
  * @param {Jupyter.SharedNotebook} shown
  * @param {Jupyter.Notebook} wanted
+ * @param {string} [active] the id of the cell with the cursor, around which the others move
  */
-export function showNotebook(shown, wanted) {
-  shown.metadata = wanted.metadata;
+export function showNotebook(shown, wanted, active) {
+  asTheirs(shown, () => (shown.metadata = wanted.metadata));
   wanted.cells.forEach((cell, place) => {
     const found = shown.cells.findIndex((old, at) => at >= place && old.id === (cell.id ?? old.id) && old.cell_type === cell.cell_type);
+    const passed = shown.cells.slice(place, Math.max(place, found));
     if (found < 0) {
-      shown.insertCell(place, cell);
+      asTheirs(shown, () => shown.insertCell(place, cell));
+    } else if (passed.some((old) => old.id === active) && wanted.cells.some((later) => later.id === active)) {
+      asTheirs(shown, () => shown.deleteCellRange(found, found + 1));
+      asTheirs(shown, () => shown.insertCell(place, cell));
     } else {
-      shown.deleteCellRange(place, found);
+      asTheirs(shown, () => shown.deleteCellRange(place, found));
       showCell(shown.cells[place], cell);
     }
   });
-  shown.deleteCellRange(wanted.cells.length, shown.cells.length);
+  asTheirs(shown, () => shown.deleteCellRange(wanted.cells.length, shown.cells.length));
 }
 
 /**
@@ -72,15 +83,33 @@ export function showNotebook(shown, wanted) {
  */
 function showCell(shown, wanted) {
   const old = shown.toJSON();
-  if (!sameWriting(old, wanted)) {
-    shown.setSource(sourceOf(wanted));
-  }
-  shown.setMetadata(wanted.metadata);
-  if (!same(old.attachments, wanted.attachments)) {
-    shown.setAttachments(wanted.attachments);
-  }
+  showText(shown, sourceOf(wanted));
+  asTheirs(shown, () => {
+    shown.setMetadata(wanted.metadata);
+    if (!same(old.attachments, wanted.attachments)) {
+      shown.setAttachments(wanted.attachments);
+    }
+  });
   if (!same([old.outputs, old.execution_count], [wanted.outputs, wanted.execution_count])) {
-    shown.setOutputs(wanted.outputs ?? []);
+    shown.setOutputs(wanted.outputs ?? []); // which Undo never touches
     shown.execution_count = wanted.execution_count ?? null;
   }
+}
+
+/**
+ * Replaces only the part of a text that differs, so that the cursor and the reader's own undoing keep their places.
+ * @param {Jupyter.SharedText} shown
+ * @param {string} text
+ */
+export function showText(shown, text) {
+  const [old, wanted] = [[...shown.getSource()], [...text]]; // in whole characters, so that none is cut in two
+  let start = 0;
+  while (start < old.length && old[start] === wanted[start]) {
+    start++;
+  }
+  while (Math.min(old.length, wanted.length) > start && old.at(-1) === wanted.at(-1)) {
+    old.pop();
+    wanted.pop();
+  }
+  asTheirs(shown, () => shown.updateSource(old.slice(0, start).join("").length, old.join("").length, wanted.slice(start).join("")));
 }

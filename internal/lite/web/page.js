@@ -28,6 +28,13 @@ export async function plugin(require, catalogue, base) {
     // JupyterLite's Stop only cancels the cells that are waiting, and never tells the kernel.
     client.interrupt = async (id) => relay.ask(id, "interrupt_request");
 
+    // JupyterLab opens a Markdown cell without the cursor in it, and takes a typed answer for shortcuts.
+    addEventListener("dblclick", (event) => {
+      if (event.composedPath().some((node) => node instanceof Element && node.matches(".jp-MarkdownCell:not(.jp-mod-rendered)"))) {
+        app.commands.execute("notebook:enter-edit-mode", {});
+      }
+    });
+
     app.restored.then(() => followLink(app));
   };
   const kernelPlugin = { id: "pavlov:kernel", autoStart: true, requires: [IKernelSpecs, IKernelClient], activate };

@@ -24,6 +24,10 @@ export async function savingPlugin(require, tell) {
       if (change.type === "save") {
         documents.follow(change.newValue);
       }
+      if (change.type === "rename") {
+        // Or a reload would look for an open file under its old name. JupyterLab takes a moment to learn the new one.
+        setTimeout(() => app.shell.layoutModified?.emit(), 500);
+      }
       if (change.notice) {
         tell(change.notice);
       }

@@ -177,17 +177,23 @@ declare namespace Jupyter {
     cells: Cell[];
     metadata: object;
   }
-  interface SharedCell {
+  interface Shared {
+    transact(change: () => void, undoable: boolean): void;
+  }
+  interface SharedText extends Shared {
+    getSource(): string;
+    updateSource(start: number, end: number, text: string): void;
+  }
+  interface SharedCell extends SharedText {
     id: string;
     cell_type: string;
     execution_count: number | null;
     toJSON(): Cell;
-    setSource(source: string): void;
     setMetadata(metadata: object): void;
     setAttachments(attachments?: object): void;
     setOutputs(outputs: object[]): void;
   }
-  interface SharedNotebook {
+  interface SharedNotebook extends Shared {
     cells: SharedCell[];
     metadata: object;
     insertCell(place: number, cell: Cell): void;
@@ -202,14 +208,14 @@ declare namespace Jupyter {
     fileChanged: Signal<Model>;
     saveState: Signal<string>;
     contentsModel: Model;
-    model: { dirty: boolean; contentChanged: Signal; sharedModel: SharedNotebook; fromString(text: string): void };
+    model: { dirty: boolean; contentChanged: Signal; sharedModel: SharedNotebook & SharedText };
     save(): Promise<void>;
     _createSaveOptions(): Content;
     _updateContentsModel(model: Model): void;
   }
   interface DocumentWidget {
     context?: Context;
-    content: { editor?: { setOption(name: string, value: unknown): void } };
+    content: { editor?: { setOption(name: string, value: unknown): void }; activeCell?: { model: { id: string } } };
   }
   interface Opener {
     opened: Signal<DocumentWidget>;
@@ -221,6 +227,7 @@ declare namespace Jupyter {
     serviceManager: { contents: Contents };
     commands: { execute(id: string, args: object): Promise<unknown> };
     restored: Promise<void>;
+    shell: { layoutModified?: { emit(): void } };
   }
   interface Modules {
     "@jupyterlab/docmanager": { IDocumentWidgetOpener: object; IDocumentManagerDialogs: object };
