@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,11 +50,5 @@ func checkOutputs(inputs []string, outputs ...output) error {
 func sameFile(a, b string) bool {
 	folderA, nameA := filepath.Split(a)
 	folderB, nameB := filepath.Split(b)
-	return existAsOne(a, b) || strings.EqualFold(nameA, nameB) && existAsOne(folderA+".", folderB+".")
-}
-
-func existAsOne(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	return atomicfile.SameFile(a, b) || strings.EqualFold(nameA, nameB) && atomicfile.SameFile(folderA+".", folderB+".")
 }

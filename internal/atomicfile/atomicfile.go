@@ -82,6 +82,14 @@ func checkNew(path string) error {
 	return nil
 }
 
+// SameFile reports whether two paths lead to one existing file or folder, by
+// whatever links. It is how a caller sees that an output would replace an input.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 const ownerWrites = 0o200
 
 // isReadOnly looks at the mode too, since the system lets root write to anything.

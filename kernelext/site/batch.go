@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/go-pavlov/pavlov/internal/atomicfile"
 	"github.com/go-pavlov/pavlov/internal/parallel"
 	"github.com/go-pavlov/pavlov/kernelext/cell"
 	"github.com/go-pavlov/pavlov/kernelext/notebook"
@@ -105,7 +106,7 @@ func (b Batch) read() ([]entry, error) {
 		}
 		taken[strings.ToLower(name)] = path
 		for _, input := range b.Paths {
-			if sameFile(input, filepath.Join(b.Out, name+".ipynb")) {
+			if atomicfile.SameFile(input, filepath.Join(b.Out, name+".ipynb")) {
 				return nil, fmt.Errorf("writing to %s would replace %s: choose another folder", b.Out, input)
 			}
 		}
@@ -127,12 +128,6 @@ func readOpening(path string) (opening, error) {
 		return opening{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return opening{path, string(text)}, nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func (b Batch) runOne(ctx context.Context, path string, e *entry, progress func(done, total int)) error {
