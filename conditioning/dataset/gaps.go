@@ -54,7 +54,7 @@ func (g gaps) notes() []string {
 			r.skipped, r.resumes = r.skipped+r.first-earliest.first, r.start
 		}
 		if r.skipped > 0 {
-			subjects.add(row{location: r.resumes})
+			subjects.add(r.resumes)
 			skipped += r.skipped
 		}
 	}

@@ -14,9 +14,9 @@ type tally struct {
 	first location
 }
 
-func (t *tally) add(r row) {
+func (t *tally) add(at location) {
 	if t.count == 0 {
-		t.first = r.location
+		t.first = at
 	}
 	t.count++
 }

@@ -96,7 +96,7 @@ func (r *reader) readRow(row row) error {
 		return nil
 	}
 	if r.isHeader(row) {
-		r.tally.headers.add(row)
+		r.tally.headers.add(row.location)
 		return r.follow(row)
 	}
 	r.rows++
@@ -116,9 +116,9 @@ func (r *reader) readRow(row row) error {
 		r.leaveOut(row)
 	case r.isLabels(row):
 		r.own.labels++
-		r.tally.labels.add(row)
+		r.tally.labels.add(row.location)
 	case r.isEmpty(row):
-		r.tally.empty.add(row)
+		r.tally.empty.add(row.location)
 	case r.table.separator != 0 && len(row.cells) < len(r.header) && slices.ContainsFunc(r.header[len(row.cells):], filled):
 		return notATrial{fmt.Errorf("%v has %d cells and the header %d: it may be cut short", row.location, len(row.cells), len(r.header))}
 	default:
@@ -157,18 +157,21 @@ func (r *reader) isLabels(row row) bool {
 // isEmpty recognises a row that has nothing of a trial in it, such as one for
 // PsychoPy's instructions or Gorilla's END OF FILE.
 func (r *reader) isEmpty(row row) bool {
-	hasValue := func(c *column) bool { return !row.cell(c).missing() }
-	return !hasValue(r.outcome) && !hasValue(r.response) && !slices.ContainsFunc(r.cues, hasValue)
+	return row.cell(r.response).missing() && !r.hasCueOrOutcome(row)
 }
 
 // isResponse recognises a row that a fit would score: a response to something.
 func (r *reader) isResponse(row row) bool {
+	return isNumber(row.cell(r.response).text) && r.hasCueOrOutcome(row)
+}
+
+func (r *reader) hasCueOrOutcome(row row) bool {
 	hasValue := func(c *column) bool { return !row.cell(c).missing() }
-	return isNumber(row.cell(r.response).text) && (hasValue(r.outcome) || slices.ContainsFunc(r.cues, hasValue))
+	return hasValue(r.outcome) || slices.ContainsFunc(r.cues, hasValue)
 }
 
 func (r *reader) leaveOut(row row) {
-	r.tally.filtered.add(row)
+	r.tally.filtered.add(row.location)
 	if isNumber(row.cell(r.response).text) {
 		r.tally.filteredResponses++
 	}
@@ -213,10 +216,10 @@ func (r *reader) readTrial(row row) error {
 		r.own.probes++
 	}
 	if row.hidden {
-		r.tally.hidden.add(row)
+		r.tally.hidden.add(row.location)
 	}
 	if len(row.odd) > 0 && slices.ContainsFunc(r.required, func(c *column) bool { return row.cell(c).odd == merged }) {
-		r.tally.merged.add(row)
+		r.tally.merged.add(row.location)
 	}
 	return nil
 }
