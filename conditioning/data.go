@@ -62,11 +62,12 @@ func (d Data) Predict(m Model, into []float64) ([]float64, error) {
 // the measure of a fit's work: one for each trial or, for a timed model, each step.
 func (d Data) Updates(m Model) int {
 	s := subject{State: State{cues: d.Cues}}
+	isValid := checkParameters(m) == nil
 	updates := 0
 	for i := range d.Subjects {
 		one := &d.Subjects[i]
 		// A model that cannot start has still said whether it is timed. Predict reports why it cannot.
-		if checkParameters(m) == nil {
+		if isValid {
 			s.extent = extent{trials: one.Trials}
 			_ = s.start(m, one.Group, one.index(i), seedOfID(one.ID))
 		}
