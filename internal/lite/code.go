@@ -72,10 +72,8 @@ func (s Site) chooseCode(ctx context.Context, root string, published files) (cod
 // sortPackages returns the packages that a cell can use with no import line, by whose they are.
 func sortPackages(ctx context.Context, root string, stock workspace.Files) (library, standard, own []listedPackage, err error) {
 	isLibrary := map[string]bool{}
-	for name := range stock {
-		if path.Ext(name) == ".go" {
-			isLibrary[path.Join(machine.Library, path.Dir(name))] = true
-		}
+	for _, folder := range stock.Packages() {
+		isLibrary[path.Join(machine.Library, folder)] = true
 	}
 	all, err := list(ctx, root, "-e", "-find", "./...", "std")
 	var private []listedPackage

@@ -19,8 +19,8 @@ var ErrDoesNotBuild = errors.New("the workspace is not ready, since its library 
 
 func isCode(name string) bool { return path.Ext(name) == ".go" || name == "go.mod" || name == "go.sum" }
 
-// packages returns the folders of the library's packages, as the go command takes them.
-func (files Files) packages() []string {
+// Packages returns the folders of the library's packages, as the go command takes them.
+func (files Files) Packages() []string {
 	var folders []string
 	for name := range files {
 		if path.Ext(name) == ".go" {
@@ -34,7 +34,7 @@ func (files Files) packages() []string {
 // checkBuild builds the library if any of its code is the user's. pavlov's alone is known to build.
 func (files Files) checkBuild(ctx context.Context, dir string, report Report) error {
 	theirs := slices.Clone(report.Kept)
-	for _, folder := range files.packages() {
+	for _, folder := range files.Packages() {
 		names, _ := fs.Glob(os.DirFS(dir), path.Join(folder, "*.go")) // the pattern is well formed
 		theirs = append(theirs, slices.DeleteFunc(names, func(name string) bool { return files[name] != nil })...)
 	}
@@ -111,7 +111,7 @@ func (files Files) build(ctx context.Context, dir string, ours []string) error {
 	if err := errors.Join(err, jsonErr, os.WriteFile(file, text, 0o600)); err != nil {
 		return err
 	}
-	build := exec.CommandContext(ctx, "go", append([]string{"build", "-mod=readonly", "-buildvcs=false", "-overlay", file}, files.packages()...)...)
+	build := exec.CommandContext(ctx, "go", append([]string{"build", "-mod=readonly", "-buildvcs=false", "-overlay", file}, files.Packages()...)...)
 	build.Dir = dir
 	said, err := build.CombinedOutput()
 	if err != nil && len(said) > 0 {
