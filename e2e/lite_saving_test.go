@@ -126,11 +126,17 @@ func (s student) mustNotBeWarned() {
 	}
 }
 
-func tryAnotherTabsChanges(s student) {
-	s.begin("tabs.ipynb")
-	first, second := s.currentTab(), s.newTab()
-	s.arrive("tabs.ipynb")
+// beginInTwoTabs opens one notebook twice, and turns to the first tab.
+func (s student) beginInTwoTabs(name string) (first, second any) {
+	s.begin(name)
+	first, second = s.currentTab(), s.newTab()
+	s.arrive(name)
 	s.turnTo(first)
+	return first, second
+}
+
+func tryAnotherTabsChanges(s student) {
+	first, second := s.beginInTwoTabs("tabs.ipynb")
 	s.answer(0, " typo")
 	s.awaitStored("tabs.ipynb", "typo")
 	s.turnTo(second)
@@ -165,10 +171,7 @@ func tryWrittenAnswer(s student) {
 }
 
 func tryTwoTabs(s student) {
-	s.begin("tabs.ipynb")
-	first, second := s.currentTab(), s.newTab()
-	s.arrive("tabs.ipynb")
-	s.turnTo(first)
+	first, second := s.beginInTwoTabs("tabs.ipynb")
 	s.answer(0, " one in the first")
 	s.awaitStored("tabs.ipynb", "one in the first")
 	s.turnTo(second)

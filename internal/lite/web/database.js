@@ -159,7 +159,6 @@ export class Transaction {
     this.store.put(moved, to);
     this.store.delete(from);
     this.changes.push({ type: "rename", oldValue: { path: from }, newValue: { ...moved, content: null } });
-    return moved;
   }
 
   /**

@@ -1,7 +1,7 @@
 // A file in the forms that Jupyter asks for: text, JSON, or bytes as base64.
 
 /** @param {string} base64 */
-export const fromBase64 = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+const fromBase64 = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 /** @param {Bytes} bytes */
 export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
